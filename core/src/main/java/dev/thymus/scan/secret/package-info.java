@@ -1,0 +1,5 @@
+/** Finds credentials, private keys and card numbers. */
+@NullMarked
+package dev.thymus.scan.secret;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Benchmarks, evaluations and training, run as `lab/run COMMAND`. */
+@NullMarked
+package dev.thymus.lab;
+
+import org.jspecify.annotations.NullMarked;
