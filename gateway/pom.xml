@@ -66,6 +66,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/thymus.jar</outputFile>
               <filters>
                 <filter>
