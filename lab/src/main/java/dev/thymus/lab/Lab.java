@@ -1,5 +1,6 @@
 package dev.thymus.lab;
 
+import dev.thymus.lab.bench.ProxyBenchmark;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -10,6 +11,7 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       CommandLine.HelpCommand.class,
+      ProxyBenchmark.class,
     })
 public final class Lab {
   private Lab() {}
