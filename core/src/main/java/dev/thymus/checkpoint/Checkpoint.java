@@ -1,0 +1,109 @@
+package dev.thymus.checkpoint;
+
+import dev.thymus.flow.Fingerprints;
+import dev.thymus.flow.Roles;
+import dev.thymus.flow.Tool;
+import dev.thymus.json.Json;
+import dev.thymus.policy.Credentials;
+import dev.thymus.policy.OwnFiles;
+import dev.thymus.policy.Policy;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+
+/** Judges events under one policy. It holds no state of any conversation, and is thread-safe. */
+public final class Checkpoint {
+  private static final int MOST_CACHED_TOOLS = 10_000;
+
+  private final Policy policy;
+  private final List<BiConsumer<Event.Call, Reading>> callStages;
+  private final List<BiConsumer<Event.Result, Reading>> resultStages;
+  private final List<BiConsumer<Event.Prompt, Reading>> promptStages;
+  private final List<BiConsumer<Event.Reply, Reading>> replyStages;
+  private final Map<String, Placed> placed = new ConcurrentHashMap<>();
+
+  private record Placed(Tool tool, Roles roles) {}
+
+  public Checkpoint(
+      Policy policy, OwnFiles ownFiles, Credentials credentials, Fingerprints fingerprints) {
+    this.policy = policy;
+    AccessStage access = new AccessStage(ownFiles);
+    SecretStage secrets = new SecretStage(policy, credentials);
+    ArgumentStage arguments = new ArgumentStage(policy);
+    DetectorStage detectors = new DetectorStage(policy, fingerprints);
+    InjectionStage injection = new InjectionStage(policy);
+    FlowStage flow = new FlowStage(policy);
+    ApprovalStage approval = new ApprovalStage(policy);
+
+    callStages =
+        List.of(
+            access::call,
+            RateStage::call,
+            PinStage::call,
+            secrets::call,
+            arguments::call,
+            detectors::call,
+            flow::call,
+            approval::call);
+    resultStages = List.of(secrets::incoming, injection::result, flow::result);
+    promptStages = List.of(secrets::incoming, injection::prompt);
+    replyStages = List.of(secrets::incoming);
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  /** Reads the event's text. This takes time linear in its size, and needs no state. */
+  public Inspection inspect(Event event, Instant now) {
+    return switch (event) {
+      case Event.Call call -> {
+        Json content =
+            call.extra().isEmpty() ? call.arguments() : Json.array(call.arguments(), call.extra());
+        yield read(
+            call,
+            callStages,
+            new Reading(call, call.tool().name(), rolesOf(call.tool()), content, policy, now));
+      }
+      case Event.Result result -> {
+        Tool tool = result.call().tool();
+        yield read(
+            result,
+            resultStages,
+            new Reading(result, tool.name(), rolesOf(tool), result.content(), policy, now));
+      }
+      case Event.Prompt prompt ->
+          read(
+              prompt,
+              promptStages,
+              new Reading(prompt, "", Roles.NONE, Json.of(prompt.text()), policy, now));
+      case Event.Reply reply ->
+          read(
+              reply,
+              replyStages,
+              new Reading(reply, "", Roles.NONE, Json.of(reply.text()), policy, now));
+    };
+  }
+
+  public Roles rolesOf(Tool tool) {
+    Placed known = placed.get(tool.name());
+    if (known == null || !known.tool().equals(tool)) {
+      if (placed.size() >= MOST_CACHED_TOOLS) {
+        placed.clear();
+      }
+      known = new Placed(tool, policy.roles().rolesOf(tool));
+      placed.put(tool.name(), known);
+    }
+    return known.roles();
+  }
+
+  private <E extends Event> Inspection read(
+      E event, List<BiConsumer<E, Reading>> stages, Reading reading) {
+    for (BiConsumer<E, Reading> stage : stages) {
+      stage.accept(event, reading);
+    }
+    return new Inspection(reading, policy.observe());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.thymus.checkpoint;
+
+import dev.thymus.flow.Roles;
+import dev.thymus.json.Json;
+import dev.thymus.policy.Policy;
+import dev.thymus.scan.Finding;
+import dev.thymus.scan.JsonText;
+import dev.thymus.verdict.Ruling;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One event while the stages read it. Each adds the checks that it wants run against state. */
+final class Reading {
+  final Event event;
+  final String toolName;
+  final Roles roles;
+  final JsonText text;
+  final List<Check> checks = new ArrayList<>();
+
+  /** Spans to leave out of the record. */
+  final List<Finding> secrets = new ArrayList<>(0);
+
+  /** Spans to leave out of what is passed on. */
+  final List<Finding> removals = new ArrayList<>(0);
+
+  /** What to tell the agent beside the content. */
+  final List<String> notices = new ArrayList<>(0);
+
+  /** False when the secret scan ran out of budget, so that none of the text may be recorded. */
+  boolean recordable = true;
+
+  private final Policy policy;
+  private final Instant now;
+
+  Reading(Event event, String toolName, Roles roles, Json content, Policy policy, Instant now) {
+    this.event = event;
+    this.toolName = toolName;
+    this.roles = roles;
+    this.text = JsonText.of(content);
+    this.policy = policy;
+    this.now = now;
+  }
+
+  void rule(Ruling ruling) {
+    checks.add(new Check.Settled(ruling));
+  }
+
+  /** Whether {@code policy.exceptions} lifts the rule here. */
+  boolean lifted(String rule) {
+    return policy.exceptions().stream()
+        .anyMatch(exception -> exception.lifts(rule, toolName, event.principal().name(), now));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.thymus.policy;
+
+import dev.thymus.json.Json;
+import dev.thymus.scan.Finding;
+import dev.thymus.scan.JsonText;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The secrets that Thymus itself holds. Whatever their format, they reach no agent, log or record.
+ */
+public final class Credentials {
+  public static final Credentials NONE = new Credentials(List.of());
+  public static final String RULE = "secret.gateway_credential";
+
+  /** Anything shorter turns up in ordinary text. */
+  private static final int SHORTEST = 8;
+
+  private final List<String> spellings;
+
+  public Credentials(Collection<String> values) {
+    spellings =
+        values.stream()
+            .filter(value -> value.length() >= SHORTEST)
+            .flatMap(Credentials::spell)
+            .distinct()
+            .toList();
+  }
+
+  public List<Finding> find(String text) {
+    List<Finding> findings = new ArrayList<>(0);
+    for (String secret : spellings) {
+      for (int at = text.indexOf(secret);
+          at >= 0;
+          at = text.indexOf(secret, at + secret.length())) {
+        findings.add(
+            new Finding(
+                RULE, "secret", "a credential that Thymus holds", at, at + secret.length()));
+      }
+    }
+    return findings;
+  }
+
+  public String redact(String text) {
+    return JsonText.replace(text, find(text), _ -> "[redacted]");
+  }
+
+  /** The forms in which a server is likely to echo a value. */
+  private static Stream<String> spell(String value) {
+    String quoted = Json.of(value).toString();
+    return Stream.of(
+        value,
+        quoted.substring(1, quoted.length() - 1),
+        URLEncoder.encode(value, StandardCharsets.UTF_8),
+        Base64.getEncoder()
+            .withoutPadding()
+            .encodeToString(value.getBytes(StandardCharsets.UTF_8)));
+  }
+}
