@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tools the tools it applies to; none means all
  */
-public record ArgumentRule(String id, Globs tools, @Nullable Pattern pattern, Decision action) {}
+public record ArgumentRule(
+    String id, Globs tools, @Nullable Pattern pattern, @Nullable Condition when, Decision action) {}
