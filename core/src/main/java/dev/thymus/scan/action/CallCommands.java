@@ -175,7 +175,8 @@ final class CallCommands {
       String text = item.plain();
       boolean bare =
           !text.isEmpty()
-              && text.chars().allMatch(c -> Character.isLetterOrDigit(c) || "-_./=:@,+*~".indexOf(c) >= 0);
+              && text.chars()
+                  .allMatch(c -> Character.isLetterOrDigit(c) || "-_./=:@,+*~".indexOf(c) >= 0);
       // Many tools join the array and hand it to a shell, so a lone operator stays one.
       boolean operator = List.of("&&", "||", "|", ">", ">>").contains(text);
       line.add(bare || operator ? text : "'" + text.replace("'", "'\\''") + "'");

@@ -36,7 +36,8 @@ final class Builtins {
       items.addFirst(new Word(text, before.known() && value.known(), false));
     }
     budget.spend(items.size());
-    variables.set(name, assignment.shape() == Shape.ELEMENT ? List.of() : List.of(new Value(items)));
+    variables.set(
+        name, assignment.shape() == Shape.ELEMENT ? List.of() : List.of(new Value(items)));
   }
 
   void apply(String name, Command command) {

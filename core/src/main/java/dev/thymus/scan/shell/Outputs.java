@@ -91,7 +91,9 @@ final class Outputs {
     boolean decodes = has(command, "-d") || has(command, "--decode") || has(command, "-di");
     return switch (command.name()) {
       case "base64", "openssl" ->
-          decodes || has(command, "-D") ? decode(() -> Base64.getMimeDecoder().decode(input)) : null;
+          decodes || has(command, "-D")
+              ? decode(() -> Base64.getMimeDecoder().decode(input))
+              : null;
       case "xxd" ->
           command.text().contains("-r")
               ? decode(() -> HexFormat.of().parseHex(input.replaceAll("\\s", "")))
@@ -100,7 +102,10 @@ final class Outputs {
           Word.of(
               String.join(
                   "\n",
-                  input.lines().map(line -> new StringBuilder(line).reverse().toString()).toList()));
+                  input
+                      .lines()
+                      .map(line -> new StringBuilder(line).reverse().toString())
+                      .toList()));
       case "tr" -> translate(input, command.arguments());
       default -> null;
     };

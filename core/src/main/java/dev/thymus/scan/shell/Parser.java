@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
  * that what follows is still seen.
  */
 final class Parser {
-  private static final String[] CLOSERS = {
-    "then", "else", "elif", "fi", "do", "done", "esac", "}"
-  };
+  private static final String[] CLOSERS = {"then", "else", "elif", "fi", "do", "done", "esac", "}"};
 
   private final Cursor in;
   private final WordReader words;

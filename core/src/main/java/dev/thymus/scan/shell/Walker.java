@@ -117,7 +117,9 @@ final class Walker {
       case Loop loop -> loop(loop, frame);
       case Function function -> {
         definitions.add(new Definition(function, frame));
-        functions.computeIfAbsent(function.name(), _ -> new ArrayList<>()).add(definitions.getLast());
+        functions
+            .computeIfAbsent(function.name(), _ -> new ArrayList<>())
+            .add(definitions.getLast());
       }
       case Redirected(Syntax body, Simple redirects) -> {
         Command around = simple(redirects, frame);

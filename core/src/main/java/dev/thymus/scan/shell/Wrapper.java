@@ -68,7 +68,8 @@ record Wrapper(
       Word word = arguments.get(at);
       String text = word.text();
       if (text.equals("--")) {
-        return new Call(Wrappers.after(arguments, at + 1 + (dashes < 0 ? skip : 0)), null, placeholder);
+        return new Call(
+            Wrappers.after(arguments, at + 1 + (dashes < 0 ? skip : 0)), null, placeholder);
       } else if (!text.startsWith("-")) {
         if (dashes < 0 && !isAssignment(text) && skip-- <= 0) {
           return new Call(Wrappers.after(arguments, at), null, placeholder);
@@ -76,7 +77,8 @@ record Wrapper(
         continue;
       }
       int end = optionEnd(text);
-      String option = text.startsWith("--") || end < 2 ? text.substring(0, end) : shortName(text, end);
+      String option =
+          text.startsWith("--") || end < 2 ? text.substring(0, end) : shortName(text, end);
       if (stops.contains(option)) {
         return NOTHING;
       } else if (form == Form.ITEMS && (option.equals("-i") || option.equals("--replace"))) {
@@ -153,7 +155,8 @@ record Wrapper(
 
   private static Map<String, List<String[]>> load() {
     Map<String, List<String[]>> lines = new HashMap<>();
-    try (InputStream in = Objects.requireNonNull(Wrapper.class.getResourceAsStream("wrappers.txt"))) {
+    try (InputStream in =
+        Objects.requireNonNull(Wrapper.class.getResourceAsStream("wrappers.txt"))) {
       for (String line : new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\n")) {
         if (line.isEmpty() || line.startsWith("#")) {
           continue;

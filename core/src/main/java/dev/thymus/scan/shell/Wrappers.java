@@ -9,8 +9,21 @@ import org.jspecify.annotations.Nullable;
 final class Wrappers {
   private static final Set<String> SHELLS =
       Set.of(
-          "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "csh", "tcsh", "fish", "rbash", "yash",
-          "${shell}", "${bash}", "${0}");
+          "sh",
+          "bash",
+          "zsh",
+          "dash",
+          "ksh",
+          "ash",
+          "mksh",
+          "csh",
+          "tcsh",
+          "fish",
+          "rbash",
+          "yash",
+          "${shell}",
+          "${bash}",
+          "${0}");
   private static final Set<String> FIND_ACTIONS = Set.of("-exec", "-execdir", "-ok", "-okdir");
   private static final Set<String> FD_ACTIONS = Set.of("-x", "-X", "--exec", "--exec-batch");
   private static final Set<String> STANDARD_INPUT = Set.of("-", "/dev/stdin", "/dev/fd/0");
