@@ -12,6 +12,10 @@
   <name>Thymus core</name>
   <description>The checkpoint, its policy and its scanners, as a library with no I/O.</description>
 
+  <properties>
+    <rules.java>${java.home}/bin/java</rules.java>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -31,6 +35,8 @@
       <groupId>dk.brics</groupId>
       <artifactId>automaton</artifactId>
       <version>1.12-4</version>
+      <!-- Only the build makes automata. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.github.jsqlparser</groupId>
@@ -49,4 +55,49 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Writes the character and rule tables. A process of its own runs on the toolchain's JDK. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <id>compile-rules</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${rules.java}</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-XX:+UseSerialGC</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.thymus.scan.rule.RuleCompiler</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- A bare name is looked up in the toolchain that the parent selects. -->
+      <id>toolchain-java</id>
+      <activation>
+        <jdk>(,25)</jdk>
+      </activation>
+      <properties>
+        <rules.java>java</rules.java>
+      </properties>
+    </profile>
+  </profiles>
 </project>
