@@ -87,8 +87,10 @@ public record RuleFile(String space, List<Entry> entries) {
       }
     }
     Set<String> ids = new HashSet<>();
-    List<Entry> entries = rules.stream().map(fields -> entry(fields, defaults)).toList();
-    for (Entry entry : entries) {
+    List<Entry> entries = new ArrayList<>();
+    for (Fields fields : rules) {
+      Entry entry = entry(entries.size(), fields, defaults);
+      entries.add(entry);
       if (!ids.add(entry.rule().id())) {
         throw new IllegalArgumentException("Two rules are named " + entry.rule().id());
       }
@@ -96,10 +98,11 @@ public record RuleFile(String space, List<Entry> entries) {
     return new RuleFile(defaults.last("space", "\\s"), entries);
   }
 
-  private static Entry entry(Fields fields, Fields defaults) {
+  private static Entry entry(int position, Fields fields, Fields defaults) {
     String tags = fields.last("tags", "");
     Rule rule =
         new Rule(
+            position,
             fields.last("rule", ""),
             fields.last("category", defaults.last("category", "")),
             fields.last("reason", ""),

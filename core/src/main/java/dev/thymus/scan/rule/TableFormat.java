@@ -58,7 +58,7 @@ final class TableFormat {
     for (int i = 0; i < rules.length; i++) {
       String[] fields = new String(bytes(in), UTF_8).split("\n");
       List<String> tags = List.of(Arrays.copyOfRange(fields, 3, fields.length));
-      rules[i] = new Rule(fields[0], fields[1], fields[2], tags);
+      rules[i] = new Rule(i, fields[0], fields[1], fields[2], tags);
     }
     Dfa[] automata = new Dfa[in.getInt()];
     for (int i = 0; i < automata.length; i++) {

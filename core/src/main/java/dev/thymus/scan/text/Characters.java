@@ -94,7 +94,7 @@ public final class Characters {
   }
 
   /** The character at a position, or a line break outside the text. */
-  static char at(String text, int position) {
+  public static char at(String text, int position) {
     return position >= 0 && position < text.length() ? text.charAt(position) : '\n';
   }
 }
