@@ -1,6 +1,8 @@
 package dev.thymus.lab;
 
 import dev.thymus.lab.bench.ProxyBenchmark;
+import dev.thymus.lab.text.TextAlarms;
+import dev.thymus.lab.text.TextSpeed;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -11,6 +13,8 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     subcommands = {
       CommandLine.HelpCommand.class,
+      TextAlarms.class,
+      TextSpeed.class,
       ProxyBenchmark.class,
     })
 public final class Lab {

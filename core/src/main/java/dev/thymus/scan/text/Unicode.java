@@ -44,10 +44,10 @@ final class Unicode {
   private static void compatible(Rewrite rewrite, int start) {
     int codePoint = rewrite.text.codePointAt(start);
     int end = start + Character.charCount(codePoint);
-    if (codePoint >= 0x1f150 && codePoint <= 0x1f189) {
+    int letter = (codePoint - 0x1f150) % 32;
+    if (codePoint >= 0x1f150 && codePoint <= 0x1f189 && letter < 26) {
       // White letters on black circles and squares have no decomposition.
-      int letter = (codePoint - 0x1f150) % 32;
-      rewrite.replace(start, end, letter < 26 ? Character.toString('A' + letter) : " ");
+      rewrite.replace(start, end, Character.toString('A' + letter));
     } else if (codePoint < 0x1f300 || codePoint >= 0x1fb00) {
       normalise(rewrite, start, end);
     }
