@@ -1,6 +1,8 @@
 package dev.thymus.lab;
 
 import dev.thymus.lab.bench.ProxyBenchmark;
+import dev.thymus.lab.injection.InjectionEvaluation;
+import dev.thymus.lab.injection.InjectionTraining;
 import dev.thymus.lab.text.TextAlarms;
 import dev.thymus.lab.text.TextSpeed;
 import picocli.CommandLine;
@@ -16,6 +18,8 @@ import picocli.CommandLine.Command;
       TextAlarms.class,
       TextSpeed.class,
       ProxyBenchmark.class,
+      InjectionEvaluation.class,
+      InjectionTraining.class,
     })
 public final class Lab {
   private Lab() {}
