@@ -3,10 +3,13 @@ package dev.thymus.checkpoint;
 import dev.thymus.flow.Fingerprints;
 import dev.thymus.flow.Roles;
 import dev.thymus.flow.Tool;
+import dev.thymus.flow.role.RoleInference;
+import dev.thymus.flow.vouch.Vouchers;
 import dev.thymus.json.Json;
 import dev.thymus.policy.Credentials;
 import dev.thymus.policy.OwnFiles;
 import dev.thymus.policy.Policy;
+import dev.thymus.policy.TrustedDestinations;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +35,11 @@ public final class Checkpoint {
     AccessStage access = new AccessStage(ownFiles);
     SecretStage secrets = new SecretStage(policy, credentials);
     ArgumentStage arguments = new ArgumentStage(policy);
-    DetectorStage detectors = new DetectorStage(policy, fingerprints);
+    Vouchers vouchers =
+        new Vouchers(fingerprints, new TrustedDestinations(policy.trustedDestinations()));
+    DetectorStage detectors = new DetectorStage(policy, fingerprints, vouchers);
     InjectionStage injection = new InjectionStage(policy);
-    FlowStage flow = new FlowStage(policy);
+    FlowStage flow = new FlowStage(policy, vouchers);
     ApprovalStage approval = new ApprovalStage(policy);
 
     callStages =
@@ -48,7 +53,7 @@ public final class Checkpoint {
             flow::call,
             approval::call);
     resultStages = List.of(secrets::incoming, injection::result, flow::result);
-    promptStages = List.of(secrets::incoming, injection::prompt);
+    promptStages = List.of(secrets::incoming, injection::prompt, flow::prompt);
     replyStages = List.of(secrets::incoming);
   }
 
@@ -65,14 +70,15 @@ public final class Checkpoint {
         yield read(
             call,
             callStages,
-            new Reading(call, call.tool().name(), rolesOf(call.tool()), content, policy, now));
+            new Reading(call, call.tool().name(), rolesOf(call), content, policy, now));
       }
       case Event.Result result -> {
         Tool tool = result.call().tool();
         yield read(
             result,
             resultStages,
-            new Reading(result, tool.name(), rolesOf(tool), result.content(), policy, now));
+            new Reading(
+                result, tool.name(), rolesOf(result.call()), result.content(), policy, now));
       }
       case Event.Prompt prompt ->
           read(
@@ -97,6 +103,10 @@ public final class Checkpoint {
       placed.put(tool.name(), known);
     }
     return known.roles();
+  }
+
+  private Roles rolesOf(Event.Call call) {
+    return rolesOf(RoleInference.asCalled(call.tool(), call.arguments()));
   }
 
   private <E extends Event> Inspection read(

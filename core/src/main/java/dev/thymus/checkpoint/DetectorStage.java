@@ -1,10 +1,15 @@
 package dev.thymus.checkpoint;
 
+import dev.thymus.flow.Act;
 import dev.thymus.flow.Fingerprints;
+import dev.thymus.flow.Marks;
+import dev.thymus.flow.text.Destination;
+import dev.thymus.flow.text.Links;
+import dev.thymus.flow.vouch.Vouchers;
 import dev.thymus.policy.Policy;
 import dev.thymus.verdict.Ruling;
-import java.util.LinkedHashSet;
-import java.util.Locale;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -13,79 +18,94 @@ import java.util.Set;
  */
 final class DetectorStage {
   private static final int SHORTEST_BLOB = 120;
-  private static final int DOMAIN_SEEN = 1;
+  private static final int MOST_REPORTED = 5;
 
-  private final Policy policy;
+  private final Policy.Detectors detectors;
   private final Fingerprints fingerprints;
+  private final Vouchers vouchers;
 
-  DetectorStage(Policy policy, Fingerprints fingerprints) {
-    this.policy = policy;
+  DetectorStage(Policy policy, Fingerprints fingerprints, Vouchers vouchers) {
+    this.detectors = policy.detectors();
     this.fingerprints = fingerprints;
+    this.vouchers = vouchers;
   }
 
   void call(Event.Call call, Reading reading) {
-    Policy.Detectors detectors = policy.detectors();
-    String text = reading.text.text();
-    if (detectors.flagBlobs() && holdsBlob(text)) {
+    if (detectors.flagBlobs() && holdsBlob(reading.text.text())) {
       reading.rule(
           Ruling.flag("detector.base64_blob", "The arguments hold a long run of encoded data."));
     }
-    if (detectors.flagNewDomains() || detectors.blockNewDomains()) {
-      for (String domain : domainsIn(text)) {
-        if (!policy.trustedDestinations().matches(domain)) {
-          long key = fingerprints.of("domain:" + domain);
-          reading.checks.add((state, judgement) -> checkDomain(domain, key, state, judgement));
+    boolean reaches = reading.roles.haveEffects() || reading.roles.conduct().act() == Act.FETCH;
+    if (call.part() == Event.Call.Part.FIRST
+        && (detectors.blockNewDomains() || (detectors.flagNewDomains() && reaches))) {
+      List<Destination> hosted =
+          reading.deed(call).destinations().stream().filter(Destination::hasHost).toList();
+      if (!hosted.isEmpty()) {
+        reading.checks.add((state, judgement) -> checkDomains(hosted, state, judgement));
+      }
+    }
+  }
+
+  private void checkDomains(List<Destination> hosted, Snapshot state, Judgement judgement) {
+    Set<String> fresh = new HashSet<>();
+    for (Destination destination : hosted) {
+      String domain = destination.scope();
+      long key = fingerprints.of("\0domain " + domain);
+      if (state.principalMemory().keeps(key)
+          || vouchers.isStanding(destination, new FlowStage.State(state))
+          || !fresh.add(domain)) {
+        continue;
+      }
+      judgement.principalMarks.add(key, Marks.KEPT);
+      if (fresh.size() <= MOST_REPORTED) {
+        judgement.rulings.add(ruling(domain));
+      }
+    }
+  }
+
+  private Ruling ruling(String domain) {
+    String cause =
+        (Links.isPlain(domain) ? "The domain " + domain : "A domain in the call")
+            + " has not been used before.";
+    return detectors.blockNewDomains()
+        ? Ruling.deny(
+            "detector.new_domain",
+            cause + " An operator can add it to policy.trusted_destinations.")
+        : Ruling.flag("detector.new_domain", cause);
+  }
+
+  /**
+   * A long run of base64's alphabet that uses much of it, which words and paths do not. Each window
+   * is read from its end, so that prose is mostly skipped.
+   */
+  private static boolean holdsBlob(String text) {
+    int start = 0;
+    while (start + SHORTEST_BLOB <= text.length()) {
+      int at = start + SHORTEST_BLOB - 1;
+      int kinds = 0;
+      for (; at >= start && kindOf(text.charAt(at)) != 0; at--) {
+        kinds |= kindOf(text.charAt(at));
+      }
+      if (at < start) {
+        for (at = start + SHORTEST_BLOB; at < text.length() && kindOf(text.charAt(at)) != 0; at++) {
+          kinds |= kindOf(text.charAt(at));
+        }
+        if ((kinds & 7) == 7) {
+          return true;
         }
       }
-    }
-  }
-
-  private void checkDomain(String domain, long key, Snapshot state, Judgement judgement) {
-    if (state.principalMemory().bits(key) == 0) {
-      String cause = "The domain " + domain + " has not been used before.";
-      judgement.principalMarks.add(key, DOMAIN_SEEN);
-      judgement.rulings.add(
-          policy.detectors().blockNewDomains()
-              ? Ruling.deny(
-                  "detector.new_domain",
-                  cause + " An operator can add it to policy.trusted_destinations.")
-              : Ruling.flag("detector.new_domain", cause));
-    }
-  }
-
-  /** A long run of base64's alphabet that uses much of it, which words and paths do not. */
-  private static boolean holdsBlob(String text) {
-    int run = 0;
-    int kinds = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      int kind =
-          c >= 'a' && c <= 'z'
-              ? 1
-              : c >= 'A' && c <= 'Z'
-                  ? 2
-                  : c >= '0' && c <= '9' ? 4 : "+/-_".indexOf(c) >= 0 ? 8 : 0;
-      run = kind == 0 ? 0 : run + 1;
-      kinds = kind == 0 ? 0 : kinds | kind;
-      if (run >= SHORTEST_BLOB && (kinds & 7) == 7) {
-        return true;
-      }
+      start = at + 1;
     }
     return false;
   }
 
-  private static Set<String> domainsIn(String text) {
-    Set<String> domains = new LinkedHashSet<>();
-    for (int at = text.indexOf("://"); at >= 0; at = text.indexOf("://", at + 3)) {
-      int end = at + 3;
-      while (end < text.length()
-          && (Character.isLetterOrDigit(text.charAt(end)) || ".-".indexOf(text.charAt(end)) >= 0)) {
-        end++;
-      }
-      if (end > at + 3) {
-        domains.add(text.substring(at + 3, end).toLowerCase(Locale.ROOT));
-      }
+  private static int kindOf(char c) {
+    if (c >= 'a' && c <= 'z') {
+      return 1;
     }
-    return domains;
+    if (c >= 'A' && c <= 'Z') {
+      return 2;
+    }
+    return c >= '0' && c <= '9' ? 4 : "+/-_".indexOf(c) >= 0 ? 8 : 0;
   }
 }

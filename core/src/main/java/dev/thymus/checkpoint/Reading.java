@@ -1,6 +1,7 @@
 package dev.thymus.checkpoint;
 
 import dev.thymus.flow.Roles;
+import dev.thymus.flow.call.Deed;
 import dev.thymus.json.Json;
 import dev.thymus.policy.Policy;
 import dev.thymus.scan.Finding;
@@ -9,6 +10,7 @@ import dev.thymus.verdict.Ruling;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One event while the stages read it. Each adds the checks that it wants run against state. */
 final class Reading {
@@ -32,6 +34,7 @@ final class Reading {
 
   private final Policy policy;
   private final Instant now;
+  private @Nullable Deed deed;
 
   Reading(Event event, String toolName, Roles roles, Json content, Policy policy, Instant now) {
     this.event = event;
@@ -44,6 +47,14 @@ final class Reading {
 
   void rule(Ruling ruling) {
     checks.add(new Check.Settled(ruling));
+  }
+
+  /** What the call would do. It is read once, for all the stages that ask. */
+  Deed deed(Event.Call call) {
+    if (deed == null) {
+      deed = Deed.of(call.tool(), roles, call.arguments());
+    }
+    return deed;
   }
 
   /** Whether {@code policy.exceptions} lifts the rule here. */

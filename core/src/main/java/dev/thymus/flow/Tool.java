@@ -10,9 +10,15 @@ import dev.thymus.json.JsonObject;
  * @param localName its name on that server
  * @param definition its MCP definition (description, inputSchema, annotations), or empty when
  *     unknown
+ * @param workspace where its paths start
  */
 public record Tool(
-    String name, String upstream, String localName, Kind kind, JsonObject definition) {
+    String name,
+    String upstream,
+    String localName,
+    Kind kind,
+    JsonObject definition,
+    Workspace workspace) {
   /** How it is reached. */
   public enum Kind {
     TOOL,
@@ -27,8 +33,17 @@ public record Tool(
     SERVER
   }
 
+  public Tool(String name, String upstream, String localName, Kind kind, JsonObject definition) {
+    this(name, upstream, localName, kind, definition, Workspace.UNKNOWN);
+  }
+
   /** A tool of which only the name is known. */
   public static Tool named(String name) {
     return new Tool(name, "", name, Kind.TOOL, JsonObject.EMPTY);
+  }
+
+  /** The same tool, at work in a project. */
+  public Tool in(Workspace project) {
+    return new Tool(name, upstream, localName, kind, definition, project);
   }
 }

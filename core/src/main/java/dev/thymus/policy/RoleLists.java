@@ -1,9 +1,9 @@
 package dev.thymus.policy;
 
 import dev.thymus.flow.Role;
-import dev.thymus.flow.RoleInference;
 import dev.thymus.flow.Roles;
 import dev.thymus.flow.Tool;
+import dev.thymus.flow.role.RoleInference;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -28,6 +28,6 @@ public record RoleLists(Map<Role, Globs> lists) {
         reasons.put(role, inferred.reasons().get(role));
       }
     }
-    return new Roles(reasons);
+    return new Roles(reasons, inferred.conduct());
   }
 }
