@@ -1,5 +1,6 @@
 package dev.thymus.lab;
 
+import dev.thymus.lab.action.ActionEvaluation;
 import dev.thymus.lab.bench.ProxyBenchmark;
 import dev.thymus.lab.injection.InjectionEvaluation;
 import dev.thymus.lab.injection.InjectionTraining;
@@ -20,6 +21,7 @@ import picocli.CommandLine.Command;
       ProxyBenchmark.class,
       InjectionEvaluation.class,
       InjectionTraining.class,
+      ActionEvaluation.class,
     })
 public final class Lab {
   private Lab() {}

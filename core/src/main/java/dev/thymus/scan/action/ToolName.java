@@ -3,6 +3,8 @@ package dev.thymus.scan.action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,22 @@ record ToolName(
     @Nullable Language language,
     @Nullable String program) {
 
-  static ToolName read(String name) {
+  private static final int MOST_REMEMBERED = 4096;
+  private static final int LONGEST_REMEMBERED = 128;
+  private static final Map<String, ToolName> REMEMBERED = new ConcurrentHashMap<>();
+
+  static ToolName of(String name) {
+    ToolName tool = REMEMBERED.get(name);
+    if (tool == null) {
+      tool = read(name);
+      if (name.length() <= LONGEST_REMEMBERED && REMEMBERED.size() < MOST_REMEMBERED) {
+        REMEMBERED.put(name, tool);
+      }
+    }
+    return tool;
+  }
+
+  private static ToolName read(String name) {
     boolean passive = false;
     boolean runs = false;
     boolean queries = false;
@@ -39,7 +56,7 @@ record ToolName(
         case "shell", "terminal", "console", "cmd", "stdin" -> runs = true;
         case "powershell", "pwsh" -> language = Language.POWERSHELL;
         case "redis", "valkey" -> language = Language.REDIS;
-        case "python", "ipython", "jupyter", "node", "nodejs", "javascript", "js", "ruby" ->
+        case "python", "ipython", "jupyter", "nodejs", "javascript", "js", "ruby" ->
             language = Language.CODE;
         case "mongo", "mongodb", "mongosh" -> language = Language.CODE;
         case "sql", "postgres", "postgresql", "pg", "psql", "mysql", "mariadb", "sqlite", "mssql" ->
@@ -53,9 +70,9 @@ record ToolName(
         default -> {}
       }
     }
-    boolean executes = runs || language != null || program != null;
+    boolean executes = runs || language != null;
     return new ToolName(
-        passive && !runs,
+        passive && !runs && language != Language.SHELL && !(queries && language != null),
         executes,
         queries || runs || language != null,
         language,

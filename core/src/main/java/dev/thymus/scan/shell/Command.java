@@ -34,6 +34,9 @@ public record Command(
    */
   public record Setting(
       List<String> via, List<String> directories, @Nullable Word input, @Nullable Command feeder) {
+    /** Ends {@link #via} for the redirections of a loop or group, listed as a wordless command. */
+    public static final String COMPOUND = "{}";
+
     /** A command that stands alone. */
     public static final Setting PLAIN = new Setting(List.of(), List.of("."), null, null);
   }

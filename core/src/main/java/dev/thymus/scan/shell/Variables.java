@@ -34,8 +34,10 @@ final class Variables {
   private final Map<String, List<Value>> values = new HashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private final Budget budget;
+  private final boolean followsValues;
 
-  Variables(Budget budget) {
+  Variables(Budget budget, boolean followsValues) {
+    this.followsValues = followsValues;
     this.budget = budget;
   }
 
@@ -56,7 +58,7 @@ final class Variables {
       }
       kept = List.copyOf(new LinkedHashSet<>(possible));
     }
-    if (kept.isEmpty() || kept.size() > MAX_VALUES) {
+    if (!followsValues || kept.isEmpty() || kept.size() > MAX_VALUES) {
       kept = List.of(Value.unknown(name));
     }
     changes.add(new Change(name, values.put(name, kept)));

@@ -57,15 +57,20 @@ final class Walker {
   private final List<Command> commands = new ArrayList<>();
   private final List<Definition> definitions = new ArrayList<>(0);
   private final Map<String, List<Definition>> functions = new HashMap<>();
+  private final boolean followsValues;
   private final Budget budget;
   private final Variables variables;
   private final Builtins builtins;
   private final Outputs outputs;
   private final Wrappers wrappers;
 
-  Walker(int length) {
+  /**
+   * Unless it follows values, every assigned variable is unknown and each function is read once.
+   */
+  Walker(int length, boolean followsValues) {
+    this.followsValues = followsValues;
     budget = new Budget(length);
-    variables = new Variables(budget);
+    variables = new Variables(budget, followsValues);
     builtins = new Builtins(variables, budget);
     outputs = new Outputs(budget);
     wrappers = new Wrappers(outputs, budget);
@@ -90,10 +95,13 @@ final class Walker {
         }
       }
     } catch (Budget.Exceeded _) {
-      return new Script(commands, outputs.files(), Status.TOO_COMPLEX);
+      return new Script(commands, outputs.files(), Status.TOO_COMPLEX, budget.spent());
     }
     return new Script(
-        commands, outputs.files(), budget.malformed() ? Status.MALFORMED : Status.COMPLETE);
+        commands,
+        outputs.files(),
+        budget.malformed() ? Status.MALFORMED : Status.COMPLETE,
+        budget.spent());
   }
 
   /** Gives the command whose output is the output of the whole, if there is just one. */
@@ -122,7 +130,7 @@ final class Walker {
             .add(definitions.getLast());
       }
       case Redirected(Syntax body, Simple redirects) -> {
-        Command around = simple(redirects, frame);
+        Command around = simple(redirects, frame.inside(Setting.COMPOUND, frame.wrapper(), false));
         walk(body, around == null ? frame : frame.fed(around.setting().input(), frame.feeder()));
       }
       case Operands(List<Token> words) -> expander(frame).fields(words);
@@ -164,7 +172,9 @@ final class Walker {
     int bodyMark = variables.mark();
     walk(loop.body(), frame);
     Set<String> changed = variables.undo(bodyMark).keySet();
-    if (!changed.isEmpty()) {
+    if (!followsValues) {
+      changed.forEach(variables::forget);
+    } else if (!changed.isEmpty()) {
       // Later turns see what earlier ones assigned.
       commands.subList(listed, commands.size()).clear();
       changed.forEach(variables::widen);
@@ -250,7 +260,8 @@ final class Walker {
       Word alias = builtins.alias(words);
       inner = alias == null ? inner : List.of(new Wrappers.Text(alias, List.of()));
       List<Definition> candidates = functions.getOrDefault(words.getFirst().text(), List.of());
-      for (Definition definition : List.copyOf(candidates)) {
+      for (Definition definition :
+          followsValues ? List.copyOf(candidates) : List.<Definition>of()) {
         call(definition, command.arguments(), frame);
       }
     }

@@ -71,7 +71,8 @@ record Wrapper(
         return new Call(
             Wrappers.after(arguments, at + 1 + (dashes < 0 ? skip : 0)), null, placeholder);
       } else if (!text.startsWith("-")) {
-        if (dashes < 0 && !isAssignment(text) && skip-- <= 0) {
+        boolean setting = form != Form.TEXT && isAssignment(text);
+        if (dashes < 0 && !setting && skip-- <= 0) {
           return new Call(Wrappers.after(arguments, at), null, placeholder);
         }
         continue;

@@ -137,13 +137,17 @@ class ScriptTest {
   @Test
   void nestingAndExpansionAreBounded() {
     for (String text :
-        List.of(
-            "$(".repeat(100_000),
-            "sudo ".repeat(100_000),
-            "echo " + "{a,b}".repeat(60),
-            "a=xx;" + "a=$a$a;".repeat(60))) {
+        List.of("$(".repeat(100_000), "sudo ".repeat(100_000), "echo " + "{a,b}".repeat(60))) {
       assertThat(Script.parse(text).status()).isEqualTo(Status.TOO_COMPLEX);
     }
+  }
+
+  @Test
+  void variablesThatGrowTooFarAreTakenAsUnknown() {
+    Script script = Script.parse("a=xx;" + "a=$a$a;".repeat(60) + "t $a");
+    assertThat(script.complete()).isTrue();
+    assertThat(script.commands().getLast().words())
+        .containsExactly(Word.of("t"), Word.unknown("${a}"));
   }
 
   @Test
