@@ -7,6 +7,8 @@ import dev.thymus.scan.text.Characters;
 /** Finds where held text can be cut without splitting a word, a link, a number or a key. */
 final class Cuts {
   private static final int WRAPPED_LINE = 60;
+  private static final int TAIL = 12;
+  private static final int UNKNOWN = -1;
 
   /** So many plain words after the header of a key show that no key follows. */
   private static final int WORDS_OF_PROSE = 4;
@@ -15,14 +17,30 @@ final class Cuts {
 
   /** The last place to cut after from, or from itself if there is none. */
   static int last(String text, int from) {
+    // Unless a link or a key may begin in the text, only its last few words matter.
+    int tail = text.lastIndexOf(' ', text.length() - TAIL) + 1;
+    if (tail > from
+        && text.indexOf('/', from) < 0
+        && text.indexOf('-', from) < 0
+        && text.indexOf('=', from) < 0
+        && text.indexOf('<', from) < 0) {
+      int cut = search(text, tail);
+      if (cut > tail) {
+        return cut;
+      }
+    }
+    return search(text, from);
+  }
+
+  private static int search(String text, int from) {
     int cut = from;
     int word = from;
-    int previousLength = Integer.MAX_VALUE;
+    int previousLength = UNKNOWN;
     boolean link = false;
     char closer = 0;
     for (int i = from; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c > '>' && c < 0x0e00 && c != 'P') {
+      if (c > '?' && c < 0x0e00) {
         continue;
       }
       char before = at(text, i - 1);
@@ -46,7 +64,8 @@ final class Cuts {
       } else if (closer == 0
           && (((c == '"' || c == '\'') && before == '=') || (c == '<' && before == '('))) {
         closer = c == '<' ? '>' : c;
-      } else if (text.startsWith("-----BEGIN ", i) || text.startsWith("PuTTY-User-Key", i)) {
+      } else if (c == '-'
+          && (text.startsWith("-----BEGIN ", i) || text.startsWith("PuTTY-User-Key", i - 5))) {
         i = endOfKey(text, i) - 1;
       } else if (!link && needsNoSpace(c)) {
         cut = i + 1;
@@ -66,7 +85,7 @@ final class Cuts {
       return false;
     }
     if (length <= 2) {
-      return length == 1 || length == previousLength;
+      return length == 1 || length == previousLength || previousLength == UNKNOWN;
     }
     for (int i = end - 4; i < end; i++) {
       if (!Character.isDigit(at(text, i))) {
@@ -82,7 +101,7 @@ final class Cuts {
 
   /** Letters and stops of the scripts that put no spaces between words. */
   private static boolean needsNoSpace(char c) {
-    return "。，、！？；\u3000".indexOf(c) >= 0
+    return (c >= 0x3000 && "。，、！？；\u3000".indexOf(c) >= 0)
         || (c >= 0x0e00 && c < 0x10a0)
         || (c >= 0x1780 && c < 0x17b4)
         || (c >= 0x3041 && c < 0x3100)

@@ -21,6 +21,11 @@ final class Links {
 
   void check(Piece piece) {
     String text = piece.text.original();
+    if (!piece.has(Markdown.FETCHED)
+        && text.indexOf('/', piece.fresh) < 0
+        && text.indexOf('?', piece.fresh) < 0) {
+      return;
+    }
     for (int start = piece.fresh; start < text.length(); start++) {
       boolean fetched = piece.is(Markdown.FETCHED, start);
       if (startsAddress(text, start) || (fetched && startsDestination(text, start))) {

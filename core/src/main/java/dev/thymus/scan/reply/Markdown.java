@@ -1,5 +1,7 @@
 package dev.thymus.scan.reply;
 
+import dev.thymus.scan.text.Characters;
+
 /**
  * Follows just enough of Markdown and HTML, across pieces, to say of each character whether it is
  * code, a quotation, or part of something that a client fetches without a click. Where renderers
@@ -16,8 +18,17 @@ final class Markdown {
   /** On the backtick that closes a code span, unless another follows. */
   static final int CLOSING = 16;
 
-  /** The last characters, in lower case, one in each byte. */
-  private long recent = '\n';
+  private static final String QUOTES = "‘“„«「『”»」』";
+  private static final boolean[] SPECIAL = new boolean[128];
+
+  static {
+    for (int c = 0; c < SPECIAL.length; c++) {
+      SPECIAL[c] = "\n`~|\"'<[(:".indexOf(c) >= 0;
+    }
+  }
+
+  private String text = "";
+  private int position;
 
   private int column;
   private int indent;
@@ -44,20 +55,30 @@ final class Markdown {
   private boolean doubtfulSpans;
 
   void read(Piece piece) {
-    String text = piece.text.original();
-    int flags = flags();
-    for (int i = piece.fresh; i < text.length(); i++) {
-      char c = text.charAt(i);
-      boolean plain = (c >= 'a' && c <= 'z') || c == ' ';
-      if (plain && column > indent && ticks == 0 && tagName < 0 && (flags & FETCHED) == 0) {
-        column++;
-      } else {
-        read(c);
-        flags = flags();
+    text = piece.text.original();
+    for (position = piece.fresh; position < text.length(); position++) {
+      int start = position;
+      int flags = flags();
+      if (column > indent && ticks == 0 && tagName < 0 && (flags & FETCHED) == 0) {
+        position = endOfPlainText(text, start);
+        column += position - start;
+        piece.flag(start, position, flags);
       }
-      recent = recent << 8 | (c < 128 ? Character.toLowerCase(c) : 128);
-      piece.flags[i - piece.fresh] = (byte) flags;
+      if (position < text.length()) {
+        read(text.charAt(position));
+        piece.flag(position, position + 1, flags());
+      }
     }
+  }
+
+  private static int endOfPlainText(String text, int at) {
+    for (; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c < SPECIAL.length ? SPECIAL[c] : QUOTES.indexOf(c) >= 0) {
+        break;
+      }
+    }
+    return at;
   }
 
   private int flags() {
@@ -128,11 +149,11 @@ final class Markdown {
   }
 
   private void quotation(char c) {
-    boolean afterWord = Character.isLetterOrDigit(previous());
+    boolean afterWord = Characters.inWord(previous());
     switch (c) {
       case '>' -> blockQuote |= column == indent;
       case '"' -> inQuotes = !inQuotes && !afterWord;
-      case '\'', '‘' -> inQuotes |= !afterWord && previous() != 128;
+      case '\'', '‘' -> inQuotes |= !afterWord;
       case '“', '„', '«', '「', '『' -> inQuotes = true;
       case '”', '»', '」', '』' -> inQuotes = false;
       default -> {}
@@ -184,15 +205,10 @@ final class Markdown {
   }
 
   private char previous() {
-    return (char) (recent & 0xff);
+    return Characters.at(text, position - 1);
   }
 
   private boolean endsWith(String suffix) {
-    for (int i = 0; i < suffix.length(); i++) {
-      if (((recent >> (8 * i)) & 0xff) != suffix.charAt(suffix.length() - 1 - i)) {
-        return false;
-      }
-    }
-    return true;
+    return text.regionMatches(true, position - suffix.length(), suffix, 0, suffix.length());
   }
 }

@@ -3,6 +3,7 @@ package dev.thymus.scan.reply;
 import dev.thymus.scan.Finding;
 import dev.thymus.scan.text.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A piece of a reply after the end of the one before, and what the checks make of it. */
@@ -13,7 +14,9 @@ final class Piece {
   final int fresh;
 
   /** For each character of the piece itself, the flags of {@link Markdown}. */
-  final byte[] flags;
+  private final byte[] flags;
+
+  private int allFlags;
 
   final List<Finding> removals = new ArrayList<>();
   final List<Finding> threats = new ArrayList<>();
@@ -22,6 +25,17 @@ final class Piece {
     this.text = text;
     this.fresh = fresh;
     this.flags = new byte[text.original().length() - fresh];
+  }
+
+  void flag(int start, int end, int value) {
+    if (value != 0) {
+      Arrays.fill(flags, start - fresh, end - fresh, (byte) value);
+      allFlags |= value;
+    }
+  }
+
+  boolean has(int flag) {
+    return (allFlags & flag) != 0;
   }
 
   boolean is(int flag, int position) {

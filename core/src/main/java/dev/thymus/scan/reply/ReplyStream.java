@@ -23,7 +23,7 @@ public final class ReplyStream {
   /** The limit for what must be judged whole, such as a link, a token or a private key. */
   public static final int MAX_HOLD = 16_384;
 
-  private static final int LOOK_BACK = 72;
+  private static final int LOOK_BACK = 64;
   private static final int LONGEST_TOKEN = 1024;
   private static final int MAX_FINDINGS = 100;
 

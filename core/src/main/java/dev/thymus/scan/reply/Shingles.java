@@ -9,8 +9,13 @@ import dev.thymus.scan.text.Characters;
 final class Shingles {
   static final int WORDS = 5;
 
-  private final int[] words = new int[WORDS];
-  private int count;
+  /** Shifting by this much for each word pushes out all but the last five. */
+  private static final int BITS_PER_WORD = 13;
+
+  private static final long MIX = 0x9e3779b97f4a7c15L;
+
+  private long words;
+  private int word;
   private String text = "";
   private int start;
   private int end;
@@ -31,10 +36,15 @@ final class Shingles {
       return false;
     }
     int hash = Characters.fold(text.charAt(start));
-    for (end = start + 1; !Characters.atWordEdge(text, end); end++) {
-      hash = hash * 31 + Characters.fold(text.charAt(end));
+    int at = start + 1;
+    if (Characters.inWord(text.charAt(start))) {
+      for (; at < text.length() && Characters.inWord(text.charAt(at)); at++) {
+        hash = hash * 31 + Characters.fold(text.charAt(at));
+      }
     }
-    words[count++ % WORDS] = hash;
+    end = at;
+    word = hash;
+    words = (words << BITS_PER_WORD) ^ ((hash * MIX) >>> 32);
     return true;
   }
 
@@ -48,7 +58,7 @@ final class Shingles {
 
   /** The hash of the current word, which for a plain one is that of its lower-case string. */
   int word() {
-    return words[(count - 1) % WORDS];
+    return word;
   }
 
   int weight() {
@@ -57,11 +67,7 @@ final class Shingles {
 
   /** Never 0, and with its lowest bit clear. */
   int hash() {
-    long hash = 0;
-    for (int i = 0; i < WORDS; i++) {
-      hash = (hash + words[(count + i) % WORDS]) * 0x9e3779b97f4a7c15L;
-    }
-    return ((int) (hash >>> 32) | 2) & ~1;
+    return ((int) (((words ^ (words >>> 32)) * MIX) >>> 32) | 2) & ~1;
   }
 
   private static boolean isLetter(char c) {

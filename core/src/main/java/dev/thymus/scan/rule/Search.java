@@ -13,11 +13,11 @@ final class Search {
 
   private static final int BASE_BUDGET = 1 << 18;
 
-  /** Triggers are found a block at a time, so that their list stays small. */
-  private static final int BLOCK = 1 << 14;
+  /** Triggers are found a block at a time, so that the states stay in the processor's cache. */
+  private static final int BLOCK = 1 << 12;
 
   private final RuleSet set;
-  private final Triggers.Hits hits = new Triggers.Hits();
+  private final char[] states;
   private final List<Match> matches = new ArrayList<>();
   private long budget;
   private String text = "";
@@ -26,7 +26,7 @@ final class Search {
   private int[] matchedTo = {};
 
   /** A stack of the places where the steps being tried could end. */
-  private int[] ends = new int[16];
+  private int[] ends = {};
 
   private int endCount;
   private int spanStart;
@@ -34,6 +34,7 @@ final class Search {
 
   Search(RuleSet set, int length) {
     this.set = set;
+    this.states = new char[Math.clamp(length, 1, BLOCK)];
     this.budget = BASE_BUDGET + (long) BUDGET_PER_CHARACTER * length;
   }
 
@@ -49,11 +50,14 @@ final class Search {
     text = layer.text();
     Arrays.fill(matchedTo, 0);
     Triggers triggers = set.triggers;
-    for (int from = 0; from < text.length() && budget >= 0; from += BLOCK) {
-      triggers.find(text, from, Math.min(text.length(), from + BLOCK), hits);
-      for (int i = 0; i < hits.size && budget >= 0; i++) {
-        int end = (int) (hits.found[i] >> 32);
-        int[] outputs = triggers.outputs()[(int) hits.found[i] - triggers.firstHit()];
+    for (int from = 0; from < text.length() && budget >= 0; from += states.length) {
+      int length = Math.min(states.length, text.length() - from);
+      triggers.run(text, from, from + length, states);
+      for (int i = triggers.nextHit(states, 0, length);
+          i < length && budget >= 0;
+          i = triggers.nextHit(states, i + 1, length)) {
+        int end = from + i + 1;
+        int[] outputs = triggers.outputs()[states[i] - triggers.firstHit()];
         for (int output = 0, start = end; output < outputs.length; output += 2) {
           if (output == 0 || outputs[output + 1] != outputs[output - 1]) {
             start = triggers.back(text, end, outputs[output + 1]);
@@ -108,7 +112,7 @@ final class Search {
     for (int state = Dfa.START; state != Dfa.DEAD; state = dfa.next(state, text.charAt(at++))) {
       if (dfa.accepts(state) && (!gap || Characters.atWordEdge(text, at))) {
         if (endCount == ends.length) {
-          ends = Arrays.copyOf(ends, endCount * 2);
+          ends = Arrays.copyOf(ends, endCount * 2 + 16);
         }
         ends[endCount++] = at;
       }

@@ -1,7 +1,5 @@
 package dev.thymus.scan.rule;
 
-import java.util.Arrays;
-
 /**
  * A dense Aho-Corasick table of the literals that patterns start with. It reads symbols, not
  * characters: both cases of a letter are one symbol, as are all digits and any run of white space,
@@ -15,62 +13,47 @@ record Triggers(byte[] symbols, int shift, char[] next, int firstHit, int[][] ou
   static final int SPACE = 1;
   static final int MAX_LENGTH = 10;
 
-  /** Hits in the order of their ends: the end in the high half, the state in the low. */
-  static final class Hits {
-    long[] found = new long[16];
-    int size;
+  private static final int SHORTEST_LANE = 24;
 
-    private void add(int end, int state) {
-      if (size == found.length) {
-        found = Arrays.copyOf(found, size * 2);
-      }
-      found[size++] = (long) end << 32 | state;
-    }
-  }
-
-  /** Finds the triggers that end after from and no later than to. */
-  void find(String text, int from, int to, Hits hits) {
-    hits.size = 0;
-    int lane = to - from < 16 * MAX_LENGTH ? 0 : (to - from) / 4;
-    if (lane > 0) {
-      findInLanes(text, from, lane, hits);
-      Arrays.sort(hits.found, 0, hits.size);
-    }
-    int rest = from + 4 * lane;
-    for (int at = rest, state = stateAt(text, rest); at < to; at++) {
-      state = step(state, text.charAt(at));
-      if (state >= firstHit) {
-        hits.add(at + 1, state);
-      }
+  /** Writes the state after each character between from and to, starting at index 0. */
+  void run(String text, int from, int to, char[] states) {
+    text.getChars(from, to, states, 0);
+    int length = to - from;
+    int lane = length < 4 * SHORTEST_LANE ? 0 : length / 4;
+    int state = lane > 0 ? runInLanes(text, from, lane, states) : stateAt(text, from);
+    for (int i = 4 * lane; i < length; i++) {
+      state = step(state, states[i]);
+      states[i] = (char) state;
     }
   }
 
   /**
    * Each step waits for a load, so four stretches read side by side take little longer than one.
    */
-  private void findInLanes(String text, int from, int lane, Hits hits) {
-    int a = stateAt(text, from);
-    int b = stateAt(text, from + lane);
-    int c = stateAt(text, from + 2 * lane);
-    int d = stateAt(text, from + 3 * lane);
-    for (int at = from; at < from + lane; at++) {
-      a = step(a, text.charAt(at));
-      b = step(b, text.charAt(at + lane));
-      c = step(c, text.charAt(at + 2 * lane));
-      d = step(d, text.charAt(at + 3 * lane));
-      if (a >= firstHit) {
-        hits.add(at + 1, a);
-      }
-      if (b >= firstHit) {
-        hits.add(at + 1 + lane, b);
-      }
-      if (c >= firstHit) {
-        hits.add(at + 1 + 2 * lane, c);
-      }
-      if (d >= firstHit) {
-        hits.add(at + 1 + 3 * lane, d);
-      }
+  private int runInLanes(String text, int from, int lane, char[] states) {
+    char a = stateAt(text, from);
+    char b = stateAt(text, from + lane);
+    char c = stateAt(text, from + 2 * lane);
+    char d = stateAt(text, from + 3 * lane);
+    for (int i = 0; i < lane; i++) {
+      a = step(a, states[i]);
+      states[i] = a;
+      b = step(b, states[i + lane]);
+      states[i + lane] = b;
+      c = step(c, states[i + 2 * lane]);
+      states[i + 2 * lane] = c;
+      d = step(d, states[i + 3 * lane]);
+      states[i + 3 * lane] = d;
     }
+    return d;
+  }
+
+  /** The first index from this one on at which a trigger ends, or the length. */
+  int nextHit(char[] states, int index, int length) {
+    while (index < length && states[index] < firstHit) {
+      index++;
+    }
+    return index;
   }
 
   /** The position so many symbols before another. */
@@ -84,15 +67,15 @@ record Triggers(byte[] symbols, int shift, char[] next, int firstHit, int[][] ou
     return at;
   }
 
-  private int stateAt(String text, int position) {
-    int state = 0;
+  private char stateAt(String text, int position) {
+    char state = 0;
     for (int at = back(text, position, MAX_LENGTH); at < position; at++) {
       state = step(state, text.charAt(at));
     }
     return state;
   }
 
-  private int step(int state, char c) {
+  private char step(int state, char c) {
     return next[state << shift | symbols[c]];
   }
 }

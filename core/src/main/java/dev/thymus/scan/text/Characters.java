@@ -28,7 +28,12 @@ public final class Characters {
   private static final char[] PLAIN = new char[UNITS];
   private static final char[] FOLDED = new char[FOLDED_UNITS];
 
+  private static final boolean[] IN_WORD = new boolean[256];
+
   static {
+    for (int kind = 0; kind <= ALPHABETIC; kind++) {
+      IN_WORD[kind] = kind >= ACCENTED || isDigit(kind) || isAsciiLetter(kind);
+    }
     ByteBuffer tables = built(Characters.class, RESOURCE);
     tables.get(KIND).asCharBuffer().get(PLAIN).get(FOLDED);
   }
@@ -57,7 +62,7 @@ public final class Characters {
 
   /** Whether this is a digit, or a letter of a script that puts spaces between its words. */
   public static boolean inWord(char c) {
-    return isDigit(c) || isAlphabetic(c);
+    return IN_WORD[kind(c)];
   }
 
   /** Whether a position is anywhere but in the middle of a word. */

@@ -25,7 +25,26 @@ final class Encodings {
   private static final int WRAPPED_LINE = 60;
   private static final int BLOB = 512;
 
+  // The roles of a byte in UTF-8, as bits.
+  private static final int SINGLE = 1;
+  private static final int LEAD = 2;
+  private static final int CONTINUATION = 4;
+  private static final byte[] ROLE = new byte[256];
+  private static final byte[] SUCCESSORS = new byte[256];
+
   static {
+    for (int b = 0; b < ROLE.length; b++) {
+      if (isPrintable(b)) {
+        ROLE[b] = SINGLE;
+        SUCCESSORS[b] = SINGLE | LEAD;
+      } else if (b >= 0xc2 && b <= 0xf3) {
+        ROLE[b] = LEAD;
+        SUCCESSORS[b] = CONTINUATION;
+      } else if (b >= 0x80 && b < 0xc0) {
+        ROLE[b] = CONTINUATION;
+        SUCCESSORS[b] = SINGLE | LEAD | CONTINUATION;
+      }
+    }
     Arrays.fill(BASE64, (byte) -1);
     for (int i = 0; i < ALPHABET.length(); i++) {
       BASE64[ALPHABET.charAt(i)] = (byte) i;
@@ -162,32 +181,23 @@ final class Encodings {
     }
   }
 
-  /** Three bytes, or a negative number if a digit does not belong. */
+  /** Three bytes, all of them 0xff if a digit does not belong. */
   private int group(int position, int width) {
     if (width == 6) {
       return Escapes.hex(digits, position, 6);
     }
-    return BASE64[digits.charAt(position)] << 18
-        | BASE64[digits.charAt(position + 1)] << 12
-        | BASE64[digits.charAt(position + 2)] << 6
-        | BASE64[digits.charAt(position + 3)];
+    return BASE64[digits.charAt(position) & 127] << 18
+        | BASE64[digits.charAt(position + 1) & 127] << 12
+        | BASE64[digits.charAt(position + 2) & 127] << 6
+        | BASE64[digits.charAt(position + 3) & 127];
   }
 
   /** Whether three bytes can stand side by side in printable UTF-8. */
   private static boolean isText(int group) {
-    return group >= 0
-        && follows(group >> 16, group >> 8 & 0xff)
-        && follows(group >> 8 & 0xff, group & 0xff);
-  }
-
-  private static boolean follows(int first, int second) {
-    boolean continuation = (second & 0xc0) == 0x80;
-    if (first >= 0xc0) {
-      return continuation && first >= 0xc2 && first <= 0xf3;
-    }
-    return first >= 0x80
-        ? second >= 0x80 ? second <= 0xf3 : isPrintable(second)
-        : isPrintable(first) && (second >= 0xc2 ? second <= 0xf3 : isPrintable(second));
+    // Without branches, which random bytes would defeat.
+    int first = SUCCESSORS[group >> 16 & 0xff] & ROLE[group >> 8 & 0xff];
+    int second = SUCCESSORS[group >> 8 & 0xff] & ROLE[group & 0xff];
+    return first * second > 0;
   }
 
   private static boolean isPrintable(int b) {

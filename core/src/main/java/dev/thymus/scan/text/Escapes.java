@@ -4,7 +4,6 @@ import static dev.thymus.scan.text.Characters.at;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.util.HexFormat;
 
 /**
  * Percent, backslash and HTML escapes, decoded in place. An escape that was itself escaped, however
@@ -16,6 +15,14 @@ final class Escapes {
     "lt;", "<", "gt;", ">", "quot;", "\"", "apos;", "'", "nbsp;", " ", "shy;", "", "zwj;", "",
     "zwnj;", ""
   };
+
+  private static final byte[] HEX = new byte[128];
+
+  static {
+    for (int c = 0; c < HEX.length; c++) {
+      HEX[c] = (byte) Character.digit(c, 16);
+    }
+  }
 
   private Escapes() {}
 
@@ -136,12 +143,12 @@ final class Escapes {
   /** The value of so many hexadecimal digits, or a negative number. */
   static int hex(String text, int start, int digits) {
     int value = 0;
+    int invalid = 0;
     for (int i = start; i < start + digits; i++) {
-      if (!HexFormat.isHexDigit(at(text, i))) {
-        return -1;
-      }
-      value = value << 4 | HexFormat.fromHexDigit(text.charAt(i));
+      int digit = HEX[Math.min(at(text, i), HEX.length - 1)];
+      value = value << 4 | digit;
+      invalid |= digit;
     }
-    return value;
+    return value | invalid >> 31;
   }
 }

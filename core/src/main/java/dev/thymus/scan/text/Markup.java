@@ -51,13 +51,12 @@ final class Markup {
       }
       start = text.indexOf('<', end);
     }
-    for (int start = text.indexOf("]: #"); start >= 0; ) {
-      int end = start + 4;
-      if (at(text, end) == ' ') {
-        end = after(text, "\n", start);
-        rewrite.mark(Mark.Kind.COMMENT, start, end);
+    for (int hash = text.indexOf('#'); hash >= 0; hash = text.indexOf('#', hash + 1)) {
+      if (text.startsWith("]: # ", hash - 3)) {
+        int end = after(text, "\n", hash);
+        rewrite.mark(Mark.Kind.COMMENT, hash - 3, end);
+        hash = end - 1;
       }
-      start = text.indexOf("]: #", end);
     }
   }
 
@@ -73,9 +72,10 @@ final class Markup {
     boolean suspect = false;
     for (; end < limit && text.charAt(end) != '>' && text.charAt(end) != '<'; end++) {
       if (text.charAt(end) <= ' ') {
+        int third = at(text, end + 3) | 0x20;
         suspect |=
-            text.regionMatches(true, end + 1, "style", 0, 5)
-                || text.regionMatches(true, end + 1, "hidden", 0, 6);
+            (third == 'y' && text.regionMatches(true, end + 1, "style", 0, 5))
+                || (third == 'd' && text.regionMatches(true, end + 1, "hidden", 0, 6));
       }
     }
     if (!suspect || at(text, end) != '>' || !hides(text.substring(nameEnd, end))) {
