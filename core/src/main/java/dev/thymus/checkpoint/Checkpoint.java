@@ -21,6 +21,8 @@ public final class Checkpoint {
   private static final int MOST_CACHED_TOOLS = 10_000;
 
   private final Policy policy;
+  private final SecretStage secrets;
+  private final InjectionStage injection;
   private final List<BiConsumer<Event.Call, Reading>> callStages;
   private final List<BiConsumer<Event.Result, Reading>> resultStages;
   private final List<BiConsumer<Event.Prompt, Reading>> promptStages;
@@ -33,12 +35,12 @@ public final class Checkpoint {
       Policy policy, OwnFiles ownFiles, Credentials credentials, Fingerprints fingerprints) {
     this.policy = policy;
     AccessStage access = new AccessStage(ownFiles);
-    SecretStage secrets = new SecretStage(policy, credentials);
+    secrets = new SecretStage(policy, credentials);
     ArgumentStage arguments = new ArgumentStage(policy);
     Vouchers vouchers =
         new Vouchers(fingerprints, new TrustedDestinations(policy.trustedDestinations()));
     DetectorStage detectors = new DetectorStage(policy, fingerprints, vouchers);
-    InjectionStage injection = new InjectionStage(policy);
+    injection = new InjectionStage(policy);
     FlowStage flow = new FlowStage(policy, vouchers);
     ApprovalStage approval = new ApprovalStage(policy);
 
@@ -91,6 +93,16 @@ public final class Checkpoint {
               replyStages,
               new Reading(reply, "", Roles.NONE, Json.of(reply.text()), policy, now));
     };
+  }
+
+  /** Why a definition must be withheld from agents, or "" when it is clean. */
+  public String poisonIn(Tool tool, Instant now) {
+    return injection.poisonIn(tool, now);
+  }
+
+  /** A short text without its secrets, for a record. */
+  public String withoutSecrets(String text) {
+    return secrets.redact(text);
   }
 
   public Roles rolesOf(Tool tool) {

@@ -1,12 +1,15 @@
 package dev.thymus.checkpoint;
 
 import dev.thymus.flow.Exposure;
+import dev.thymus.flow.Tool;
 import dev.thymus.policy.Policy;
 import dev.thymus.scan.Channel;
 import dev.thymus.scan.Finding;
+import dev.thymus.scan.JsonText;
 import dev.thymus.scan.Scan;
 import dev.thymus.scan.injection.InjectionScanner;
 import dev.thymus.verdict.Ruling;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -73,6 +76,18 @@ final class InjectionStage {
               "scan.incomplete",
               "The message could not be scanned within the work budget. Send less at once."));
     }
+  }
+
+  String poisonIn(Tool tool, Instant now) {
+    Scan scan = scanner.scan(JsonText.of(tool.definition()).text(), Channel.TOOL_DESCRIPTION);
+    return scan.findings().stream()
+        .filter(
+            finding ->
+                policy.exceptions().stream()
+                    .noneMatch(exception -> exception.lifts(finding.rule(), tool.name(), "", now)))
+        .map(finding -> "It looks poisoned (" + finding.rule() + "). " + finding.reason())
+        .findFirst()
+        .orElse(scan.complete() ? "" : "It could not be scanned within the work budget.");
   }
 
   private static List<Finding> unlifted(Scan scan, Reading reading) {

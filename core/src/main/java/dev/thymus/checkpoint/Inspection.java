@@ -38,6 +38,11 @@ public final class Inspection {
     return reading.toolName;
   }
 
+  /** How many characters of text the event holds. */
+  public int length() {
+    return reading.text.text().length();
+  }
+
   /** Whether this is a call that may change or send something. */
   public boolean hasEffects() {
     return reading.roles.haveEffects();

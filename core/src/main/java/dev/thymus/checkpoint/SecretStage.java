@@ -3,6 +3,7 @@ package dev.thymus.checkpoint;
 import dev.thymus.policy.Credentials;
 import dev.thymus.policy.Policy;
 import dev.thymus.scan.Finding;
+import dev.thymus.scan.JsonText;
 import dev.thymus.scan.Scan;
 import dev.thymus.scan.secret.SecretScanner;
 import dev.thymus.verdict.Ruling;
@@ -56,6 +57,11 @@ final class SecretStage {
       reading.removals.addAll(own);
       reading.rule(Ruling.flag(Credentials.RULE, "A credential that Thymus holds was redacted."));
     }
+  }
+
+  String redact(String text) {
+    return credentials.redact(
+        JsonText.replace(text, scanner.scan(text).findings(), _ -> "[redacted]"));
   }
 
   /** Notes every secret for the record, and returns those that are Thymus's own. */

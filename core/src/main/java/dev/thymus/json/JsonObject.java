@@ -90,6 +90,15 @@ public final class JsonObject implements Json {
     return new JsonObject(newKeys, newValues);
   }
 
+  /** A copy with each of the other's keys set. */
+  public JsonObject withAll(JsonObject other) {
+    JsonObject both = this;
+    for (int i = 0; i < other.size(); i++) {
+      both = both.with(other.keys[i], other.values[i]);
+    }
+    return both;
+  }
+
   public JsonObject without(String key) {
     int index = indexOf(key);
     return index < 0 ? this : new JsonObject(remove(keys, index), remove(values, index));
