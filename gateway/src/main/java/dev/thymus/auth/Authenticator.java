@@ -1,0 +1,70 @@
+package dev.thymus.auth;
+
+import dev.thymus.config.Config;
+import dev.thymus.policy.Principal;
+import dev.thymus.store.Store;
+import dev.thymus.store.Tokens;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.http.HttpHeaders;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which principal an HTTP request speaks for. */
+public final class Authenticator {
+  private static final String BEARER = "Bearer ";
+
+  private final Store store;
+  private final Supplier<Config.Access> access;
+  private volatile Map<String, String> principalByHash = Map.of();
+
+  public Authenticator(Store store, Supplier<Config.Access> access) {
+    this.store = store;
+    this.access = access;
+    store.watch(
+        sql ->
+            principalByHash =
+                Keys.list(sql).stream()
+                    .filter(key -> !key.revoked())
+                    .collect(Collectors.toMap(Keys.Key::hash, Keys.Key::principal)));
+  }
+
+  /** The key that the request presents, in any of the headers that clients use. */
+  public static @Nullable String presentedKey(MultiMap headers) {
+    String authorization = headers.get(HttpHeaders.AUTHORIZATION);
+    if (authorization != null && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+      return authorization.substring(BEARER.length()).strip();
+    }
+    String key = headers.get("x-api-key");
+    return key != null ? key : headers.get("x-gsep-api-key");
+  }
+
+  /** Empty when the key is missing, unknown or revoked. It is complete at once for a known key. */
+  public Future<Optional<Principal>> authenticate(MultiMap headers) {
+    Config.Access current = access.get();
+    if (!current.keyRequired()) {
+      return Future.succeededFuture(
+          Optional.ofNullable(current.principals().get(current.defaultPrincipal())));
+    }
+    String key = presentedKey(headers);
+    if (key == null) {
+      return Future.succeededFuture(Optional.empty());
+    }
+    String hash = Tokens.sha256(key);
+    if (!current.appKey().isEmpty() && hash.equals(Tokens.sha256(current.appKey()))) {
+      return Future.succeededFuture(Optional.of(current.principal("app")));
+    }
+    // Another process may have issued the key a moment ago.
+    boolean mayBeNew = !principalByHash.containsKey(hash) && key.startsWith(Keys.PREFIX);
+    return mayBeNew
+        ? store.caughtUp().map(_ -> holder(hash))
+        : Future.succeededFuture(holder(hash));
+  }
+
+  private Optional<Principal> holder(String hash) {
+    return Optional.ofNullable(principalByHash.get(hash)).map(access.get().principals()::get);
+  }
+}

@@ -1,0 +1,105 @@
+-- Times are milliseconds since the epoch. "record" columns hold an audit seq.
+
+CREATE TABLE meta (
+  name  TEXT PRIMARY KEY,
+  value TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE audit (
+  seq          INTEGER PRIMARY KEY,
+  time         BIGINT NOT NULL,
+  principal    TEXT NOT NULL,
+  conversation TEXT NOT NULL,
+  door         TEXT NOT NULL,
+  event        TEXT NOT NULL,
+  tool         TEXT NOT NULL,
+  decision     TEXT NOT NULL,
+  rule         TEXT NOT NULL,
+  reason       TEXT NOT NULL,
+  hash         BLOB NOT NULL,
+  detail       BLOB NOT NULL
+);
+CREATE INDEX audit_by_conversation ON audit (conversation);
+CREATE INDEX audit_with_rule ON audit (decision) WHERE rule <> '';
+
+CREATE TABLE principals (
+  name      TEXT PRIMARY KEY,
+  last_call BIGINT NOT NULL,
+  minute    BIGINT NOT NULL,
+  in_minute BIGINT NOT NULL,
+  day       BIGINT NOT NULL,
+  in_day    BIGINT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE conversations (
+  principal      TEXT NOT NULL,
+  name           TEXT NOT NULL,
+  last_call      BIGINT NOT NULL,
+  resets         BIGINT NOT NULL,
+  taint_tool     TEXT NOT NULL,
+  taint_record   BIGINT NOT NULL,
+  private_tool   TEXT NOT NULL,
+  private_record BIGINT NOT NULL,
+  PRIMARY KEY (principal, name)
+);
+CREATE INDEX conversations_by_time ON conversations (principal, last_call);
+
+-- The conversation is '' for marks that hold for the whole principal.
+CREATE TABLE marks (
+  principal    TEXT NOT NULL,
+  conversation TEXT NOT NULL,
+  record       BIGINT NOT NULL,
+  marks        BLOB NOT NULL,
+  PRIMARY KEY (principal, conversation, record)
+) WITHOUT ROWID;
+
+CREATE TABLE allowances (
+  principal TEXT NOT NULL,
+  kind      TEXT NOT NULL,
+  value     TEXT NOT NULL,
+  PRIMARY KEY (principal, kind, value)
+);
+
+CREATE TABLE approvals (
+  id           TEXT PRIMARY KEY,
+  principal    TEXT NOT NULL,
+  conversation TEXT NOT NULL,
+  tool         TEXT NOT NULL,
+  digest       TEXT NOT NULL,
+  state        TEXT NOT NULL,
+  open         INTEGER NOT NULL,
+  created      BIGINT NOT NULL,
+  expires      BIGINT NOT NULL,
+  shown        BLOB NOT NULL,
+  sealed_call  BLOB NOT NULL
+);
+CREATE INDEX approvals_open ON approvals (expires) WHERE open = 1;
+
+CREATE TABLE keys (
+  id        TEXT PRIMARY KEY,
+  principal TEXT NOT NULL,
+  hash      TEXT NOT NULL UNIQUE,
+  created   BIGINT NOT NULL,
+  revoked   BIGINT NOT NULL
+);
+
+-- One row for each definition that a tool has been seen with.
+CREATE TABLE pins (
+  hash       TEXT PRIMARY KEY,
+  upstream   TEXT NOT NULL,
+  local_name TEXT NOT NULL,
+  name       TEXT NOT NULL,
+  seen       BIGINT NOT NULL,
+  accepted   INTEGER NOT NULL,
+  reason     TEXT NOT NULL,
+  definition BLOB NOT NULL
+);
+CREATE INDEX pins_by_tool ON pins (upstream, local_name);
+CREATE INDEX pins_accepted ON pins (hash) WHERE accepted = 1;
+
+-- One-time sign-in links and the browser sessions that they become.
+CREATE TABLE console_tokens (
+  hash    TEXT PRIMARY KEY,
+  kind    TEXT NOT NULL,
+  expires BIGINT NOT NULL
+);
