@@ -1,0 +1,17 @@
+package dev.thymus.runner;
+
+import dev.thymus.approval.Approval;
+
+/** Whoever is waiting for a call's answer, as far as the runner needs to know. */
+public interface Caller {
+  /** Whether it has gone for good. Its call is then never run. */
+  boolean left();
+
+  /** Whether it could take an answer right now. It cannot while it is away showing a form. */
+  default boolean attending() {
+    return true;
+  }
+
+  /** The call now waits for this request, which the caller's client may be able to show. */
+  default void waitsFor(Approval approval) {}
+}
