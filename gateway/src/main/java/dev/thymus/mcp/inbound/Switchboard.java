@@ -1,0 +1,9 @@
+package dev.thymus.mcp.inbound;
+
+import dev.thymus.mcp.upstream.Upstreams;
+import dev.thymus.runner.Runner;
+import io.vertx.core.Vertx;
+
+/** The parts that all of the door's calls share. */
+record Switchboard(
+    Vertx vertx, Runner runner, Upstreams upstreams, Routes routes, Parking parking, Tasks tasks) {}

@@ -1,0 +1,162 @@
+package dev.thymus.server;
+
+import dev.thymus.auth.Authenticator;
+import dev.thymus.config.Config;
+import dev.thymus.config.Version;
+import dev.thymus.http.Bodies;
+import dev.thymus.http.HostCheck;
+import dev.thymus.http.Responses;
+import dev.thymus.json.Json;
+import dev.thymus.json.JsonObject;
+import dev.thymus.policy.Principal;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each request on {@code listen} to its endpoint. No body is read before the key is known to
+ * be good.
+ */
+public final class FrontDoor implements Handler<HttpServerRequest> {
+  private static final CharSequence CONVERSATION =
+      HttpHeaders.createOptimized("X-Thymus-Conversation");
+  private static final CharSequence CLAUDE_CODE_SESSION =
+      HttpHeaders.createOptimized("x-claude-code-session-id");
+  private static final int LONGEST_CONVERSATION = 256;
+
+  private final Map<String, Endpoint> endpoints;
+  private final Authenticator authenticator;
+  private final HostCheck hosts;
+  private final Supplier<Future<JsonObject>> readiness;
+  private final int messageLimit;
+
+  /** Readiness fails when calls could not be served. */
+  public FrontDoor(
+      Config.Serving serving,
+      Authenticator authenticator,
+      Map<String, Endpoint> endpoints,
+      Supplier<Future<JsonObject>> readiness) {
+    this.endpoints = endpoints;
+    this.authenticator = authenticator;
+    this.readiness = readiness;
+    hosts = new HostCheck(serving);
+    messageLimit = serving.maxMessageBytes();
+  }
+
+  @Override
+  public void handle(HttpServerRequest request) {
+    String path = String.valueOf(request.path());
+    Endpoint endpoint =
+        endpoints.get(path.endsWith("/") ? path.substring(0, path.length() - 1) : path);
+    if (endpoint == null) {
+      answerItself(request, path);
+      return;
+    }
+    String problem = hosts.problemWith(request);
+    if (problem != null) {
+      refuse(request, endpoint, 403, problem);
+    } else if (!answerBrowser(request)) {
+      Future<Optional<Principal>> caller = authenticator.authenticate(request.headers());
+      if (!caller.isComplete()) {
+        request.pause();
+        caller = caller.andThen(_ -> request.resume());
+      }
+      caller.onComplete(
+          principal -> admit(request, endpoint, principal.orElse(null)),
+          cause ->
+              refuse(
+                  request, endpoint, 503, "The key could not be checked: " + cause.getMessage()));
+    }
+  }
+
+  private void admit(HttpServerRequest request, Endpoint endpoint, @Nullable Principal principal) {
+    String named = request.headers().get(CONVERSATION);
+    String conversation = named != null ? named : request.headers().get(CLAUDE_CODE_SESSION);
+    String length = request.headers().get(HttpHeaders.CONTENT_LENGTH);
+    if (principal == null) {
+      request.response().putHeader("WWW-Authenticate", "Bearer realm=\"thymus\"");
+      refuse(
+          request,
+          endpoint,
+          401,
+          "A valid key is needed, as Authorization: Bearer KEY. An operator makes one with `thymus keygen --name PRINCIPAL`.");
+    } else if (conversation != null && conversation.length() > LONGEST_CONVERSATION) {
+      refuse(
+          request,
+          endpoint,
+          400,
+          "A conversation's name may be at most " + LONGEST_CONVERSATION + " characters long.");
+    } else if (length != null && Long.parseLong(length) > messageLimit) {
+      refuse(
+          request,
+          endpoint,
+          413,
+          "Refused: " + new Bodies.TooLargeException(messageLimit).getMessage());
+    } else {
+      Bodies.read(request, messageLimit)
+          .onComplete(
+              body -> endpoint.handle(new Visit(request, principal, conversation, body)),
+              cause -> refuse(request, endpoint, 413, "Refused: " + cause.getMessage()));
+    }
+  }
+
+  /**
+   * Lets a page of an allowed origin read the answer. Returns true if the request was its
+   * preflight.
+   */
+  private static boolean answerBrowser(HttpServerRequest request) {
+    String origin = request.headers().get(HttpHeaders.ORIGIN);
+    if (origin == null) {
+      return false;
+    }
+    request
+        .response()
+        .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_ORIGIN, origin)
+        .putHeader(HttpHeaders.ACCESS_CONTROL_EXPOSE_HEADERS, "*")
+        .putHeader(HttpHeaders.VARY, "Origin");
+    boolean preflight = request.method().equals(HttpMethod.OPTIONS);
+    if (preflight) {
+      request
+          .response()
+          .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE")
+          .putHeader(HttpHeaders.ACCESS_CONTROL_ALLOW_HEADERS, "*, Authorization")
+          .setStatusCode(204)
+          .end();
+    }
+    return preflight;
+  }
+
+  private void answerItself(HttpServerRequest request, String path) {
+    switch (path) {
+      case "/health" ->
+          Responses.json(
+              request.response(), 200, Json.object("status", "ok", "version", Version.NUMBER));
+      case "/ready" ->
+          readiness
+              .get()
+              .onComplete(
+                  details ->
+                      Responses.json(
+                          request.response(), 200, Json.object("status", "ready").withAll(details)),
+                  _ ->
+                      Responses.json(
+                          request.response(), 503, Json.object("status", "unavailable")));
+      default ->
+          Responses.json(
+              request.response(),
+              404,
+              Json.object("error", "There is nothing at this path. MCP is at /mcp."));
+    }
+  }
+
+  private static void refuse(
+      HttpServerRequest request, Endpoint endpoint, int status, String message) {
+    Responses.json(request.response(), status, endpoint.error(status, message));
+  }
+}
