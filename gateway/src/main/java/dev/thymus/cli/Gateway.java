@@ -15,6 +15,7 @@ import dev.thymus.mcp.inbound.HttpEndpoint;
 import dev.thymus.mcp.inbound.McpDoor;
 import dev.thymus.mcp.inbound.StdioEndpoint;
 import dev.thymus.mcp.upstream.Upstreams;
+import dev.thymus.provider.Providers;
 import dev.thymus.runner.Ledger;
 import dev.thymus.runner.Rules;
 import dev.thymus.runner.Runner;
@@ -42,6 +43,7 @@ public final class Gateway implements AutoCloseable {
   private final ConsoleListener console;
   private final Runner runner;
   private final Upstreams upstreams;
+  private final Providers providers;
   private final McpDoor mcp;
 
   /** Opens the store. Nothing listens, and no upstream runs, until asked. */
@@ -59,6 +61,7 @@ public final class Gateway implements AutoCloseable {
     Slack slack = new Slack(loop.vertx(), () -> config().approving().slackWebhook(), log);
     runner = new Runner(loop.vertx(), ledger, rules::get, this::consoleUrl, slack::post, log);
     upstreams = new Upstreams(loop.vertx(), loop, runner, log);
+    providers = new Providers(loop.vertx());
     mcp = new McpDoor(loop.vertx(), runner, upstreams, log);
   }
 
@@ -72,6 +75,10 @@ public final class Gateway implements AutoCloseable {
 
   public Runner runner() {
     return runner;
+  }
+
+  public Providers providers() {
+    return providers;
   }
 
   Upstreams upstreams() {
@@ -96,6 +103,7 @@ public final class Gateway implements AutoCloseable {
 
   /** Returns the address that it listens on. */
   public Address serveHttp() {
+    config().models().refuseLoops();
     Config.Serving serving = config().serving();
     return loop.await(
         () -> {

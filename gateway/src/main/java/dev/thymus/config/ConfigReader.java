@@ -41,6 +41,7 @@ final class ConfigReader {
             "max_message_mb",
             "recorded_kb",
             "upstreams",
+            "providers",
             "principals",
             "policy",
             "detectors",
@@ -94,6 +95,9 @@ final class ConfigReader {
     Config.Access access = access();
     Config.Approving approving = approving(root.get("policy"));
     List<String> secrets = new ArrayList<>(upstreamReader.secrets());
+    ModelsReader modelsReader = new ModelsReader(root, source.environment(), serving());
+    Models models = modelsReader.read();
+    secrets.addAll(modelsReader.secrets());
     secrets.addAll(
         List.of(storage.masterKey(), access.adminKey(), access.appKey(), approving.slackWebhook()));
     return new Config(
@@ -103,6 +107,7 @@ final class ConfigReader {
         access,
         root.get("instructions").text(""),
         upstreams,
+        models,
         policy.read(),
         duration(root.get("policy").get("shared_taint_idle_hours"), Duration.ofHours(1), 12),
         approving,

@@ -118,7 +118,8 @@ final class PolicyReader {
     Map<String, Principal> principals = new LinkedHashMap<>();
     for (Setting item : list.items()) {
       String name =
-          item.withKeys("name", "allow", "deny", "rate_limit", "middleware")
+          item.withKeys(
+                  "name", "allow", "deny", "rate_limit", "middleware", "models", "tokens_per_day")
               .require("name")
               .text()
               .strip();
@@ -210,7 +211,7 @@ final class PolicyReader {
     return new Globs(patterns);
   }
 
-  private static Globs globs(Setting list) {
+  static Globs globs(Setting list) {
     return new Globs(list.items().stream().map(item -> item.as(PolicyReader::glob)).toList());
   }
 

@@ -103,3 +103,11 @@ CREATE TABLE console_tokens (
   kind    TEXT NOT NULL,
   expires BIGINT NOT NULL
 );
+
+-- The day is counted from the epoch, in UTC.
+CREATE TABLE token_usage (
+  principal TEXT NOT NULL,
+  day       BIGINT NOT NULL,
+  tokens    BIGINT NOT NULL,
+  PRIMARY KEY (principal, day)
+) WITHOUT ROWID;
