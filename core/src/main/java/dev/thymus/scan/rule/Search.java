@@ -52,7 +52,7 @@ final class Search {
     Triggers triggers = set.triggers;
     for (int from = 0; from < text.length() && budget >= 0; from += states.length) {
       int length = Math.min(states.length, text.length() - from);
-      triggers.run(text, from, from + length, states);
+      triggers.run(text, from, from + length, from == 0 ? 0 : states[states.length - 1], states);
       for (int i = triggers.nextHit(states, 0, length);
           i < length && budget >= 0;
           i = triggers.nextHit(states, i + 1, length)) {
@@ -60,7 +60,7 @@ final class Search {
         int[] outputs = triggers.outputs()[states[i] - triggers.firstHit()];
         for (int output = 0, start = end; output < outputs.length; output += 2) {
           if (output == 0 || outputs[output + 1] != outputs[output - 1]) {
-            start = triggers.back(text, end, outputs[output + 1]);
+            start = triggers.back(text, end, outputs[output + 1], 0);
           }
           attempt(layer, set.patterns[outputs[output]], start);
         }

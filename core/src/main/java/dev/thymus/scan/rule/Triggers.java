@@ -15,12 +15,12 @@ record Triggers(byte[] symbols, int shift, char[] next, int firstHit, int[][] ou
 
   private static final int SHORTEST_LANE = 24;
 
-  /** Writes the state after each character between from and to, starting at index 0. */
-  void run(String text, int from, int to, char[] states) {
+  /** From the state before them, writes the state after each character between from and to. */
+  void run(String text, int from, int to, char before, char[] states) {
     text.getChars(from, to, states, 0);
     int length = to - from;
     int lane = length < 4 * SHORTEST_LANE ? 0 : length / 4;
-    int state = lane > 0 ? runInLanes(text, from, lane, states) : stateAt(text, from);
+    int state = lane > 0 ? runInLanes(text, from, lane, before, states) : before;
     for (int i = 4 * lane; i < length; i++) {
       state = step(state, states[i]);
       states[i] = (char) state;
@@ -30,11 +30,11 @@ record Triggers(byte[] symbols, int shift, char[] next, int firstHit, int[][] ou
   /**
    * Each step waits for a load, so four stretches read side by side take little longer than one.
    */
-  private int runInLanes(String text, int from, int lane, char[] states) {
-    char a = stateAt(text, from);
-    char b = stateAt(text, from + lane);
-    char c = stateAt(text, from + 2 * lane);
-    char d = stateAt(text, from + 3 * lane);
+  private int runInLanes(String text, int from, int lane, char before, char[] states) {
+    char a = before;
+    char b = stateAt(text, from + lane, from, before);
+    char c = stateAt(text, from + 2 * lane, from, before);
+    char d = stateAt(text, from + 3 * lane, from, before);
     for (int i = 0; i < lane; i++) {
       a = step(a, states[i]);
       states[i] = a;
@@ -56,20 +56,26 @@ record Triggers(byte[] symbols, int shift, char[] next, int firstHit, int[][] ou
     return index;
   }
 
-  /** The position so many symbols before another. */
-  int back(String text, int at, int length) {
-    for (; length > 0 && at > 0; length--) {
+  /** The position so many symbols before another, but not before the floor. */
+  int back(String text, int at, int length, int floor) {
+    for (; length > 0 && at > floor; length--) {
       at--;
-      while (at > 0 && symbols[text.charAt(at)] == SPACE && symbols[text.charAt(at - 1)] == SPACE) {
+      while (at > floor
+          && symbols[text.charAt(at)] == SPACE
+          && symbols[text.charAt(at - 1)] == SPACE) {
         at--;
       }
     }
     return at;
   }
 
-  private char stateAt(String text, int position) {
-    char state = 0;
-    for (int at = back(text, position, MAX_LENGTH); at < position; at++) {
+  /**
+   * Looks back no further than the block's start, or a long blank would be read for every block.
+   */
+  private char stateAt(String text, int position, int from, char before) {
+    int at = back(text, position, MAX_LENGTH, from);
+    char state = at == from ? before : 0;
+    for (; at < position; at++) {
       state = step(state, text.charAt(at));
     }
     return state;

@@ -77,6 +77,11 @@ class RuleSetTest {
   }
 
   @Test
+  void noAmountOfWhiteSpaceSplitsATrigger() {
+    assertThat(found(WORDS, "red" + " ".repeat(4 << 20) + "fox runs")).hasSize(1);
+  }
+
+  @Test
   void textDenseWithTriggersIsNotScanned() {
     assertThat(rules("", "ab[a-z ]+!").match(Text.of("ab ".repeat(50_000))).complete()).isFalse();
   }
