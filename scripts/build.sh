@@ -7,6 +7,12 @@ command -v mvn >/dev/null || {
   exit 2
 }
 
+rehearse() (
+  # shellcheck disable=SC2086 # the options are a list of words
+  set -f && cd "$home" && "$jdk/bin/java" $jvm_options "$@" -XX:AOTCacheOutput="$home/thymus.aot" \
+    -Dthymus.natives="$home" -cp "$home/thymus.jar" dev.thymus.cli.Rehearsal >>rehearsal.log 2>&1
+)
+
 # Several clients may start Thymus at once, and only one of them builds.
 lock=$root/.build/lock
 mkdir -p "$root/.build"
@@ -28,10 +34,9 @@ if ! up_to_date; then
   if [ ! -f "$home/thymus.jar" ]; then
     mkdir -p "$home"
     cp "$root/gateway/target/thymus.jar" "$home/"
-    # The cache only speeds start-up, so Thymus runs without it if this fails.
-    # shellcheck disable=SC2086
-    (set -f && "$jdk/bin/java" $jvm_options -XX:AOTCacheOutput="$home/thymus.aot" -Dthymus.natives="$home" \
-      -cp "$home/thymus.jar" dev.thymus.cli.Rehearsal) >"$home/rehearsal.log" 2>&1 || true
+    # The cache only speeds start-up, so Thymus runs without it if this fails. Linking lambdas
+    # ahead of time crashes some JVMs, hence the second try.
+    rehearse || rehearse -XX:+UnlockDiagnosticVMOptions -XX:-AOTInvokeDynamicLinking || rm -f "$home/thymus.aot"
   fi
   find "$root/.build" -mindepth 1 -maxdepth 1 -type d ! -name "$build" -mmin +60 -exec rm -rf {} +
   echo "$build" >"$stamp.next"

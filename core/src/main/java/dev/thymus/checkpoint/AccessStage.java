@@ -2,13 +2,16 @@ package dev.thymus.checkpoint;
 
 import dev.thymus.policy.OwnFiles;
 import dev.thymus.policy.Principal;
+import dev.thymus.scan.action.ActionScanner;
 import dev.thymus.verdict.Ruling;
 
 /** Keeps a principal to its allow list, and every principal away from Thymus itself. */
 final class AccessStage {
   private final OwnFiles ownFiles;
+  private final ActionScanner actions;
 
-  AccessStage(OwnFiles ownFiles) {
+  AccessStage(OwnFiles ownFiles, ActionScanner actions) {
+    this.actions = actions;
     this.ownFiles = ownFiles;
   }
 
@@ -21,7 +24,9 @@ final class AccessStage {
               "Principal %s may not use %s. An operator can change its allow and deny lists in the configuration."
                   .formatted(principal.name(), call.tool().name())));
     }
-    String touched = ownFiles.touchedBy(call.tool(), call.arguments());
+    String touched =
+        ownFiles.touchedBy(
+            call.arguments(), actions.shellCommands(call.tool().name(), call.arguments()));
     if (touched != null) {
       reading.rule(
           Ruling.deny(

@@ -13,7 +13,7 @@ final class ApprovalStage {
 
   void call(Event.Call call, Reading reading) {
     String tool = call.tool().name();
-    if (call.part() == Event.Call.Part.FIRST && policy.requireApproval().matches(tool)) {
+    if (call.part() == Event.Call.Part.FIRST && policy.requireApproval().matches(call.tool())) {
       reading.checks.add(
           (state, judgement) -> {
             if (!state.allowances().contains(new Allowance(Allowance.Kind.TOOL, tool))) {

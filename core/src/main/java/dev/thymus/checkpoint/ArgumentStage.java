@@ -17,7 +17,11 @@ final class ArgumentStage {
 
   void call(Event.Call call, Reading reading) {
     for (ArgumentRule rule : policy.argumentRules()) {
-      if (rule.tools().matchesOrEmpty(call.tool().name())
+      // A follow-up has no arguments for a condition to read, only text for a pattern.
+      boolean applies =
+          call.part() == Event.Call.Part.FIRST || (rule.pattern() != null && rule.when() == null);
+      if (applies
+          && rule.tools().matchesOrEmpty(call.tool())
           && (rule.pattern() == null || matches(rule.pattern(), reading))) {
         apply(rule, call, reading);
       }

@@ -10,6 +10,7 @@ import dev.thymus.policy.Credentials;
 import dev.thymus.policy.OwnFiles;
 import dev.thymus.policy.Policy;
 import dev.thymus.policy.TrustedDestinations;
+import dev.thymus.scan.action.ActionScanner;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,9 @@ public final class Checkpoint {
   public Checkpoint(
       Policy policy, OwnFiles ownFiles, Credentials credentials, Fingerprints fingerprints) {
     this.policy = policy;
-    AccessStage access = new AccessStage(ownFiles);
+    ActionScanner commands = new ActionScanner();
+    AccessStage access = new AccessStage(ownFiles, commands);
+    ActionStage actions = new ActionStage(commands);
     secrets = new SecretStage(policy, credentials);
     ArgumentStage arguments = new ArgumentStage(policy);
     Vouchers vouchers =
@@ -52,6 +55,7 @@ public final class Checkpoint {
             secrets::call,
             arguments::call,
             detectors::call,
+            actions::call,
             flow::call,
             approval::call);
     resultStages = List.of(secrets::incoming, injection::result, flow::result);

@@ -28,7 +28,7 @@ final class InjectionStage {
     if (!policy.detectors().taintOnInjection()) {
       return;
     }
-    Scan scan = scanner.scan(reading.text.text(), Channel.EXTERNAL);
+    Scan scan = scanner.scan(reading.prepared, Channel.EXTERNAL);
     List<Finding> findings = unlifted(scan, reading);
     if (!findings.isEmpty()) {
       Finding first = findings.getFirst();
@@ -61,7 +61,7 @@ final class InjectionStage {
   }
 
   void prompt(Event.Prompt prompt, Reading reading) {
-    Scan scan = scanner.scan(reading.text.text(), Channel.USER);
+    Scan scan = scanner.scan(reading.prepared, Channel.USER);
     for (Finding finding : unlifted(scan, reading)) {
       reading.rule(
           Ruling.deny(

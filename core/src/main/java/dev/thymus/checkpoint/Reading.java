@@ -6,6 +6,7 @@ import dev.thymus.json.Json;
 import dev.thymus.policy.Policy;
 import dev.thymus.scan.Finding;
 import dev.thymus.scan.JsonText;
+import dev.thymus.scan.text.Text;
 import dev.thymus.verdict.Ruling;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +19,10 @@ final class Reading {
   final String toolName;
   final Roles roles;
   final JsonText text;
+
+  /** The same text normalised and decoded, once for all scanners. */
+  final Text prepared;
+
   final List<Check> checks = new ArrayList<>();
 
   /** Spans to leave out of the record. */
@@ -41,6 +46,7 @@ final class Reading {
     this.toolName = toolName;
     this.roles = roles;
     this.text = JsonText.of(content);
+    this.prepared = Text.of(text.text());
     this.policy = policy;
     this.now = now;
   }

@@ -66,7 +66,7 @@ final class SecretStage {
 
   /** Notes every secret for the record, and returns those that are Thymus's own. */
   private List<Finding> read(Reading reading) {
-    Scan scan = scanner.scan(reading.text.text());
+    Scan scan = scanner.scan(reading.prepared);
     List<Finding> own = credentials.find(reading.text.text());
     reading.recordable = scan.complete();
     reading.secrets.addAll(own);

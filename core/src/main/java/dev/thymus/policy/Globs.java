@@ -2,6 +2,7 @@ package dev.thymus.policy;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.thymus.flow.Tool;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -42,6 +43,29 @@ public final class Globs {
   /** As {@link #matches}, for lists where naming nothing means everything. */
   public boolean matchesOrEmpty(String name) {
     return (included.isEmpty() || any(included, name)) && !excludes(name);
+  }
+
+  /**
+   * A tool goes by the name that it is offered under, and also by its upstream's name and its own,
+   * so that an alias or a shortened name cannot take it out of a list.
+   */
+  public boolean matches(Tool tool) {
+    return any(included, tool) && !excludes(tool);
+  }
+
+  public boolean matchesOrEmpty(Tool tool) {
+    return (included.isEmpty() || any(included, tool)) && !excludes(tool);
+  }
+
+  public boolean excludes(Tool tool) {
+    return any(excluded, tool);
+  }
+
+  private static boolean any(List<Predicate<String>> tests, Tool tool) {
+    boolean named = !tool.upstream().isEmpty() && !tool.localName().isEmpty();
+    return !tests.isEmpty()
+        && (any(tests, tool.name())
+            || (named && any(tests, tool.upstream() + "_" + tool.localName())));
   }
 
   public boolean excludes(String name) {

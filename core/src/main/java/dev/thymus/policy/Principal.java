@@ -25,9 +25,11 @@ public record Principal(
    */
   public boolean mayUse(Tool tool, Json arguments) {
     return switch (tool.kind()) {
-      case TOOL, PROMPT -> mayUse(tool.name());
+      case TOOL, PROMPT -> allow.matchesOrEmpty(tool) && !deny.matches(tool);
       case RESOURCE, LISTED_RESOURCE ->
-          mayUse(tool.name()) && !deny.matches(arguments.text("uri", ""));
+          allow.matchesOrEmpty(tool)
+              && !deny.matches(tool)
+              && !deny.matches(arguments.text("uri", ""));
       case SERVER -> true;
     };
   }

@@ -19,10 +19,9 @@ public record RoleLists(Map<Role, Globs> lists) {
     Map<Role, String> reasons = new EnumMap<>(Role.class);
     for (Role role : Role.values()) {
       Globs list = lists.get(role);
-      boolean auto =
-          list == null || (list.patterns().contains("auto") && !list.excludes(tool.name()));
+      boolean auto = list == null || (list.patterns().contains("auto") && !list.excludes(tool));
       // A glob such as web_* is meant for a server's tools, not for the listing of them.
-      if (list != null && tool.kind() != Tool.Kind.SERVER && list.matches(tool.name())) {
+      if (list != null && tool.kind() != Tool.Kind.SERVER && list.matches(tool)) {
         reasons.put(role, "the policy lists it");
       } else if (auto && inferred.has(role)) {
         reasons.put(role, inferred.reasons().get(role));

@@ -108,7 +108,7 @@ public final class Pins {
    */
   public boolean accept(Sql sql, String hash, String by, Instant now) {
     Optional<Pin> pin =
-        sql.first("SELECT * FROM pins WHERE hash = ? AND accepted = 0", Pin::read, hash);
+        withHash(sql, hash).filter(Pin::withheld);
     if (pin.isPresent()) {
       sql.update("UPDATE pins SET accepted = 1 WHERE hash = ?", hash);
       record(
@@ -130,6 +130,10 @@ public final class Pins {
     sql.query("SELECT * FROM pins ORDER BY name, seen", Pin::read)
         .forEach(pin -> latest.put(pin.tool().name(), pin));
     return latest;
+  }
+
+public static Optional<Pin> withHash(Sql sql, String hash) {
+    return sql.first("SELECT * FROM pins WHERE hash = ?", Pin::read, hash);
   }
 
   /** The definition that was last accepted for the same tool, or an empty one. */

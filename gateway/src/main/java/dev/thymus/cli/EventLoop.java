@@ -46,6 +46,11 @@ public final class EventLoop implements Executor {
     context.runOnContext(_ -> task.run());
   }
 
+/** Reads something of the loop's from another thread. */
+  public <T> T get(Supplier<T> value) {
+    return await(() -> Future.succeededFuture(value.get()));
+  }
+
   /** Runs the step on the loop and blocks for its outcome. */
   public <T> T await(Supplier<Future<T>> step) {
     Promise<T> outcome = Promise.promise();

@@ -1,5 +1,7 @@
 package dev.thymus.cli;
 
+import dev.thymus.checkpoint.Checkpoint;
+
 import dev.thymus.approval.Slack;
 import dev.thymus.auth.Authenticator;
 import dev.thymus.config.Address;
@@ -87,6 +89,10 @@ public final class Gateway implements AutoCloseable {
 
   Log log() {
     return log;
+  }
+
+Checkpoint checkpoint() {
+    return rules.get().checkpoint();
   }
 
   Config config() {

@@ -46,13 +46,12 @@ record KeysCommand(ThymusCommand top) {
   }
 
   @Command(description = "Revoke a key, in running gateways too.")
-  void revoke(@Parameters(paramLabel = "ID") String id) throws InterruptedException {
+  void revoke(@Parameters(paramLabel = "ID") String id) {
     try (Ledger ledger = top.ledger(top.config())) {
       if (!ledger.store().transact(sql -> ledger.keys().revoke(sql, id, "cli"))) {
         throw new UsageException("there is no active key " + id + "; see `thymus keys list`");
       }
-      // Long enough for every running gateway to have looked.
-      Thread.sleep(3L * Store.POLL_MILLIS);
+      ledger.store().awaitOthers();
       top.say("Revoked key " + id + ".");
     }
   }

@@ -94,7 +94,10 @@ final class ThymusCommand implements Callable<Integer> {
     commands.put("audit", () -> new AuditCommand(this));
     commands.put("approvals", () -> new ApprovalsCommand(this));
     commands.put("conversations", () -> new ConversationsCommand(this));
-    commands.put("version", () -> new VersionCommand(this));
+    commands.put("tools", () -> new ToolsCommand(this));
+commands.put("policy", () -> new PolicyCommand(this));
+commands.put("scan", () -> new ScanCommand(this));
+commands.put("version", () -> new VersionCommand(this));
     commands.put("help", CommandLine.HelpCommand::new);
     return commands;
   }
@@ -111,6 +114,11 @@ final class ThymusCommand implements Callable<Integer> {
   /** Opens the store for a command that needs no gateway. */
   Ledger ledger(Config config) {
     return Ledger.on(Store.open(config.storage(), Runnable::run), InstantSource.system());
+  }
+
+void complain(String problem) {
+    host.out().flush();
+    host.err().println("thymus: " + Printable.line(problem));
   }
 
   /** Prints one line in which nothing can steer the terminal. */

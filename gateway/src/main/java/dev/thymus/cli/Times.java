@@ -15,7 +15,7 @@ final class Times {
     return until.isEmpty() ? from : from.until(parse(until, now));
   }
 
-  private static Instant parse(String text, Instant now) {
+  static Instant parse(String text, Instant now) {
     try {
       return text.matches("\\d{1,6}[smhd]")
           ? now.minus(Duration.parse((text.endsWith("d") ? "P" : "PT") + text))

@@ -1,5 +1,9 @@
 package dev.thymus.runner;
 
+import java.io.File;
+import java.util.stream.Stream;
+import dev.thymus.policy.GuardedPaths;
+
 import dev.thymus.checkpoint.Checkpoint;
 import dev.thymus.config.Config;
 import dev.thymus.config.UpstreamConfig;
@@ -18,16 +22,15 @@ public record Rules(Config config, Checkpoint checkpoint) {
   /** The predicate knows the port that the console really has, beside the configured one. */
   public static Rules of(Config config, MasterKey key, IntPredicate consolePort) {
     Config.Storage storage = config.storage();
-    List<Path> guarded = new ArrayList<>(List.of(storage.dataFolder(), storage.database()));
-    if (config.file() != null) {
-      guarded.add(config.file());
-    }
+    List<Path> files = Stream.concat(Stream.of(storage.database()), Stream.ofNullable(config.file())).toList();
+    List<Path> served = servedFolders(config);
+    // A data folder that was set to hold other things too is guarded file by file.
+    boolean mixed = storage.home().startsWith(storage.dataFolder()) || served.stream().anyMatch(folder -> folder.startsWith(storage.dataFolder()));
+    List<Path> bases = Stream.of(served.stream(), commands(config).map(UpstreamConfig.Command::folder), Stream.of(Path.of("").toAbsolutePath())).flatMap(folders -> folders).distinct().toList();
     int configuredPort = config.serving().adminListen().port();
     OwnFiles own =
         new OwnFiles(
-            guarded,
-            workingFolders(config),
-            storage.home(),
+            new GuardedPaths(mixed ? null : storage.dataFolder(), files, bases, storage.home()),
             port -> port == configuredPort || consolePort.test(port));
     return new Rules(
         config,
@@ -35,23 +38,12 @@ public record Rules(Config config, Checkpoint checkpoint) {
             config.policy(), own, config.credentials(), new Fingerprints(key.derive("vouchers"))));
   }
 
-  /**
-   * Where an upstream may take a relative path to start: its own folder, or one that it was given.
-   */
-  private static List<Path> workingFolders(Config config) {
-    List<Path> folders = new ArrayList<>(List.of(Path.of("").toAbsolutePath()));
-    for (UpstreamConfig upstream : config.upstreams()) {
-      if (upstream.endpoint() instanceof UpstreamConfig.Command command) {
-        folders.add(command.folder());
-        for (String word : command.words()) {
-          try {
-            folders.add(command.folder().resolve(word).normalize());
-          } catch (InvalidPathException _) {
-            // Most arguments are not paths.
-          }
-        }
-      }
-    }
-    return folders.stream().filter(Files::isDirectory).distinct().toList();
+  /** The folders that upstreams are given as arguments, where they may take relative paths to start. */
+  private static List<Path> servedFolders(Config config) {
+    return commands(config).flatMap(command -> command.words().stream().skip(1).filter(word -> !word.isEmpty()).map(word -> new File(word).isAbsolute() ? new File(word) : new File(command.folder().toFile(), word))).filter(File::isDirectory).map(folder -> folder.toPath().normalize()).toList();
+  }
+
+  private static Stream<UpstreamConfig.Command> commands(Config config) {
+    return config.upstreams().stream().map(UpstreamConfig::endpoint).filter(UpstreamConfig.Command.class::isInstance).map(UpstreamConfig.Command.class::cast);
   }
 }

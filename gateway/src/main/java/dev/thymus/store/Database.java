@@ -23,7 +23,11 @@ final class Database {
   private static final int APPLICATION_ID_OFFSET = 68;
   private static final int LOCK_WAIT_MILLIS = 10_000;
 
-  private Database() {}
+  static {
+ NativeLibrary.locate();
+ }
+
+ private Database() {}
 
   /** Creates the file, or makes sure that it is Thymus's own without letting SQLite near it. */
   static void claim(Path file) throws IOException {

@@ -1,5 +1,8 @@
 package dev.thymus.store;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 import dev.thymus.config.Config;
 import dev.thymus.config.UsageException;
 import io.vertx.core.Future;
@@ -157,6 +160,11 @@ public final class Store implements AutoCloseable {
   /** Completes once the watchers have seen all that was committed before this call. */
   public Future<Boolean> caughtUp() {
     return writer.caughtUp();
+  }
+
+/** Waits until every running process has had time to see what was committed. */
+  public void awaitOthers() {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(3L * POLL_MILLIS));
   }
 
   /** Finishes the work that is waiting, then closes. */

@@ -108,7 +108,7 @@ public final class Link {
     return new Tool(
         config.prefix() + "resource:read",
         name(),
-        "resources/read",
+        "resource:read",
         listed ? Tool.Kind.LISTED_RESOURCE : Tool.Kind.RESOURCE,
         JsonObject.EMPTY);
   }

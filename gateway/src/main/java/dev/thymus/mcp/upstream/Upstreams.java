@@ -1,5 +1,7 @@
 package dev.thymus.mcp.upstream;
 
+import java.util.stream.Stream;
+
 import dev.thymus.config.UpstreamConfig;
 import dev.thymus.json.Json;
 import dev.thymus.log.Log;
@@ -129,6 +131,11 @@ public final class Upstreams {
                   link.catalogue().offers(Listing.TOOLS).size()));
         });
     return health;
+  }
+
+/** The tools and instructions that the running upstreams offer. */
+  public List<Offer> pinnedOffers() {
+    return links.values().stream().map(started -> started.link().catalogue()).flatMap(catalogue -> Stream.concat(catalogue.offers(Listing.TOOLS).stream(), Stream.ofNullable(catalogue.instructions()))).toList();
   }
 
   public Future<?> close() {
