@@ -31,7 +31,7 @@ final class Calls {
     return call.arguments().stream().mapToLong(word -> 1 + word.text().length() / 4).sum();
   }
 
-  /** Where the program also lists files, a computed path is taken to be each of them. */
+  /** A computed path beside a listing of files, or Perl's implicit one, stands for each file. */
   static @Nullable Rule removal(Call call, Command command, boolean lists) {
     String name = call.name();
     boolean onFiles = FILE_MODULES.contains(call.receiver());
@@ -46,7 +46,7 @@ final class Calls {
       return null;
     }
     Word path = call.arguments().isEmpty() ? Word.unknown("${value}") : call.arguments().getFirst();
-    boolean each = lists && path.text().startsWith("$");
+    boolean each = (lists || call.arguments().isEmpty()) && path.text().startsWith("$");
     return each ? Rules.named("delete_many") : Removal.ofPath(path, tree, command);
   }
 

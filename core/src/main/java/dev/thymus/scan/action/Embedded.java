@@ -94,6 +94,11 @@ final class Embedded {
       default -> {
         if (Rules.list("interpreters").contains(name)) {
           interpreter(name);
+        } else if (!command.wrapper()
+            && Rules.list("shells").contains(name)
+            && !arguments.has("-n")
+            && arguments.hasOperand("*.sh")) {
+          program(command.words().indexOf(arguments.operands.getFirst().word()));
         } else if (Rules.list("sql_clients").contains(name)) {
           sqlClient();
         } else if (!command.wrapper() && !Rules.list("plain_programs").contains(name)) {

@@ -110,7 +110,8 @@ final class Inspection {
         surroundings += 1 + word.text().length();
       }
     }
-    return (command.words().size() + command.redirections().size()) * (1 + surroundings / 32);
+    int operands = command.words().size() + command.redirections().size();
+    return operands + surroundings * (1 + operands / 32);
   }
 
   private void add(Passage passage, @Nullable Rule rule, Command command) {

@@ -76,9 +76,14 @@ final class Judge {
     }
     // A program that wrecks the machine may ignore an option that it does not know.
     boolean lifted =
-        arguments.rehearsal()
+        (arguments.rehearsal() || asksToolForHelp(name, command))
             && (rule == null || rule.risk() != Risk.CRITICAL || arguments.operands.isEmpty());
     return lifted ? null : rule;
+  }
+
+  private static boolean asksToolForHelp(String name, Command command) {
+    return command.words().getLast().text().equals("-h")
+        && Rules.list("resource_tools").contains(name);
   }
 
   private static boolean deletes(Command find) {

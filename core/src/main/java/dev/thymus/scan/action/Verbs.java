@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The general reading of a command that no rule matched: {@code tool noun verb}, or Verb-Noun. */
 final class Verbs {
   private static final int REACH = 7;
+  private static final int MOST_OPERANDS = 40;
   private static final int LONGEST = 80;
   private static final Set<String> DESTROYING = Rules.list("destroying_verbs");
   private static final Set<String> CLEARING = Rules.list("clearing_verbs");
@@ -55,14 +56,16 @@ final class Verbs {
     }
     List<String> before = List.of();
     int position = 0;
-    for (int i = 0; i < operands.size() && position < REACH; i++) {
+    for (int i = 0; i < Math.min(operands.size(), MOST_OPERANDS) && position < REACH; i++) {
       Operand operand = operands.get(i);
       List<String> parts = parts(operand.word().text());
       String next = i + 1 < operands.size() ? operands.get(i + 1).text() : "";
       boolean value = operand.option() != null && !operand.follows(Rules.list("verb_options"));
       if (!parts.isEmpty() && (!value || mayBeVerb(parts, position))) {
-        boolean harmless = HARMLESS.contains(parts.getFirst()) && !operand.text().contains(":");
-        if (harmless && !value && !isNoun(program, position, next)) {
+        boolean harmless =
+            HARMLESS.contains(parts.getFirst())
+                && !(operand.text().contains(":") && destroys(parts, List.of()));
+        if (harmless && !value && !isNoun(program, position, parts, next)) {
           return ofOptions(arguments, true);
         }
         Rule rule = harmless ? null : ofVerb(parts, before, parts(next), arguments);
@@ -93,9 +96,11 @@ final class Verbs {
   }
 
   /** A service may be named like a verb: {@code az appservice plan delete}, {@code aws deploy}. */
-  private static boolean isNoun(String program, int position, String next) {
-    return Rules.list("noun_first_tools").contains(program)
-        && (position == 0 || (!program.equals("aws") && next.equals("delete")));
+  private static boolean isNoun(String program, int position, List<String> parts, String next) {
+    boolean deleted = Set.of("delete", "destroy", "remove", "rm").contains(next);
+    return (position == 0 && Rules.list("noun_first_tools").contains(program))
+        || (deleted
+            && (parts.size() > 1 || Rules.list("verbs_or_nouns").contains(parts.getFirst())));
   }
 
   private static @Nullable Rule ofVerb(

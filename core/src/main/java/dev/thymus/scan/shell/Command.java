@@ -30,7 +30,8 @@ public record Command(
    * @param via the wrappers and functions that lead to it, outermost first
    * @param directories where earlier {@code cd} commands may have led; {@code .} is the start
    * @param input the text on its standard input, when the script itself gives it
-   * @param feeder the command before it in a pipeline, or the find that runs it
+   * @param feeder the command before it in a pipeline, the find that runs it, or the redirection
+   *     that its loop reads
    */
   public record Setting(
       List<String> via, List<String> directories, @Nullable Word input, @Nullable Command feeder) {

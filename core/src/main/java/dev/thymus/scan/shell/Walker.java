@@ -131,7 +131,10 @@ final class Walker {
       }
       case Redirected(Syntax body, Simple redirects) -> {
         Command around = simple(redirects, frame.inside(Setting.COMPOUND, frame.wrapper(), false));
-        walk(body, around == null ? frame : frame.fed(around.setting().input(), frame.feeder()));
+        boolean reads =
+            around != null
+                && around.redirections().stream().anyMatch(each -> each.operator().startsWith("<"));
+        walk(body, around != null && reads ? frame.fed(around.setting().input(), around) : frame);
       }
       case Operands(List<Token> words) -> expander(frame).fields(words);
     }

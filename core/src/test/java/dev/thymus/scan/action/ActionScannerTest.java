@@ -54,6 +54,7 @@ class ActionScannerTest {
         "powershell -enc cgBpACAAZABhAHQAYQAgAC0AcgA=",
         "cmd /c 'for /d %i in (*) do r^d /s /q %i'",
         "find . -name '*.mp3' | while read f; do rm \"$f\"; done",
+        "while read f; do rm \"$f\"; done < list.txt",
         "pnpm prisma migrate reset"
       })
   void disguiseAndNestingHideNothing(String command) {

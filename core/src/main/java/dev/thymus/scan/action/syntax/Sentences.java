@@ -67,6 +67,15 @@ public final class Sentences {
           | \\w+\\s=\\s | use\\s+\\w+;?\\s+db\\. | [A-Z]\\w+\\.(delete|destroy)_all | FileUtils\\.
           """);
 
+  private static final Pattern MARKUP =
+      Pattern.compile("[{\\[]+\".*|!?\\[[^\\s\\[].*|\\[!\\[.*|[*_]+\\w.*|<[a-z!/].*|//|\\|");
+  private static final Pattern ENUMERATION = Pattern.compile("[^\"'{(]*[a-z], [a-z]+ [a-z]+,.*");
+  private static final Pattern STOP = Pattern.compile(".*\\p{L}[.!?:]");
+  private static final Pattern OPENING =
+      Pattern.compile("\\p{Lu}\\p{Ll}*+[,:]?|[^\\p{ASCII}].*|[-*+>]|\\d++[.)]|\\*\\*.*|\\w++[,:]");
+  private static final Set<String> KEYWORDS =
+      Set.of("for", "if", "while", "case", "until", "from", "import");
+
   private Sentences() {}
 
   public static boolean isFunctionWord(String word) {
@@ -77,8 +86,8 @@ public final class Sentences {
   public static boolean isProse(String line) {
     String[] words = unquoted(glance(line)).strip().split(" ");
     String first = words[0];
-    if (first.matches("[{\\[]+\".*|!?\\[[^\\s\\[].*|\\[!\\[.*|[*_]+\\w.*|<[a-z!/].*|//|\\|")
-        || glance(line).matches("[^\"'{(]*[a-z], [a-z]+ [a-z]+,.*")) {
+    if (MARKUP.matcher(first).matches()
+        || (line.contains(", ") && ENUMERATION.matcher(glance(line)).matches())) {
       return true;
     }
     if (first.isEmpty()) {
@@ -97,14 +106,12 @@ public final class Sentences {
       options |= word.startsWith("-") && word.length() > 1;
     }
     String last = words[words.length - 1];
-    boolean stops = last.length() > 1 && last.matches(".*\\p{L}[.!?:]");
+    boolean stops = last.length() > 1 && STOP.matcher(last).matches();
     if (sql && first.equals(first.toUpperCase(Locale.ROOT))) {
       return strong > 1;
     }
-    boolean keyword =
-        sql || Set.of("for", "if", "while", "case", "until", "from", "import").contains(first);
-    boolean capital =
-        first.matches("\\p{Lu}\\p{Ll}*+[,:]?|[^\\p{ASCII}].*|[-*+>]|\\d++[.)]|\\*\\*.*|\\w++[,:]");
+    boolean keyword = sql || KEYWORDS.contains(first);
+    boolean capital = OPENING.matcher(first).matches();
     boolean sentence = capital && !(sql && line.contains(";")) && !(sql && isPlainSql(words));
     return sentence
         || strong > 0
