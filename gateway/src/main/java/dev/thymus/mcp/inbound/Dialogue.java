@@ -3,6 +3,7 @@ package dev.thymus.mcp.inbound;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.mcp.wire.Message;
+import dev.thymus.mcp.wire.Meta;
 import dev.thymus.mcp.wire.RpcException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -55,8 +56,18 @@ final class Dialogue {
     return !parked;
   }
 
+  /**
+   * Progress goes under the token of the request that is open now, since a retry brings its own.
+   */
   void notify(Message.Notification notification) {
-    exchange.send(notification);
+    Json token = exchange.params().child(Meta.KEY).get(Meta.PROGRESS_TOKEN);
+    if (!notification.method().equals("notifications/progress")) {
+      exchange.send(notification);
+    } else if (token != null) {
+      exchange.send(
+          new Message.Notification(
+              notification.method(), notification.params().with(Meta.PROGRESS_TOKEN, token)));
+    }
   }
 
   /**
@@ -158,10 +169,7 @@ final class Dialogue {
     for (int i = 0; i < asked.size(); i++) {
       JsonObject missing = client().lacks(asked.value(i));
       if (missing != null) {
-        return new RpcException(
-            RpcException.MISSING_CAPABILITY,
-            "The client does not support " + missing.key(0) + ", which this call needs.",
-            Json.object("requiredCapabilities", missing));
+        return RpcException.missingCapability(missing, missing.key(0));
       }
     }
     boolean reachable =

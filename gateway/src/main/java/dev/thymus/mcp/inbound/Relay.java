@@ -40,6 +40,9 @@ final class Relay implements Caller, Requester {
   private int queued;
   private int asked;
 
+  /** Why the latest of an older upstream's questions could not be put to the client, if so. */
+  private @Nullable RpcException refusedQuestion;
+
   Relay(Switchboard board, Exchange first, Route route) {
     this.board = board;
     this.runner = board.runner();
@@ -138,6 +141,7 @@ final class Relay implements Caller, Requester {
                     question.id(),
                     answer.child(answer.has("error") ? "error" : "result"),
                     answer.has("error")))
+        .onFailure(cause -> refusedQuestion = RpcException.from(cause))
         .recover(cause -> Future.failedFuture(inOldEra(cause)));
   }
 
@@ -202,7 +206,12 @@ final class Relay implements Caller, Requester {
     }
     JsonObject body = (JsonObject) delivery.content();
     if (response.failed()) {
-      return Future.failedFuture(new RpcException(body));
+      // An older upstream may hand back the refusal that it was given, in the old era's words.
+      boolean echoed =
+          body.whole("code", 0) == RpcException.METHOD_NOT_FOUND
+              && dialogue.client().revision().stateless();
+      return Future.failedFuture(
+          echoed && refusedQuestion != null ? refusedQuestion : new RpcException(body));
     }
     board.routes().noteLinks(origin(), route.link(), body);
     return Future.succeededFuture(withNotices(board.tasks().track(first, route, body), delivery));

@@ -73,6 +73,12 @@ final class Tasks {
   }
 
   Route route(Exchange exchange) {
+    Client client = exchange.client;
+    if (client.revision().stateless()
+        && !client.capabilities().child("extensions").has(Meta.TASKS_EXTENSION)) {
+      throw RpcException.missingCapability(
+          Json.object("extensions", Json.object(Meta.TASKS_EXTENSION, JsonObject.EMPTY)), "tasks");
+    }
     JsonObject params = Meta.withoutProtocol(exchange.params());
     Task task = tasks.get(new Key(exchange.origin.principal().name(), params.text(ID, "")));
     if (task == null) {

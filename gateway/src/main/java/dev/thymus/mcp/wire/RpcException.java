@@ -43,6 +43,14 @@ public final class RpcException extends RuntimeException {
         : new RpcException(INTERNAL_ERROR, String.valueOf(cause.getMessage()));
   }
 
+  /** The client has not declared the required capabilities, which go by the name. */
+  public static RpcException missingCapability(JsonObject required, String name) {
+    return new RpcException(
+        MISSING_CAPABILITY,
+        "The client does not support " + name + ", which this call needs.",
+        Json.object("requiredCapabilities", required));
+  }
+
   public JsonObject error() {
     return error;
   }
