@@ -66,7 +66,7 @@ final class ArgumentReader {
     } else if (act == Act.FETCH && carriesData) {
       deed.acts.add(Act.SEND);
     } else if (!READS.contains(act) && act != Act.TYPE) {
-      deed.acts.add(act);
+      deed.acts.add(act == Act.REPLY ? Act.SEND : act);
       deed.acts.add(conduct.verb());
     }
   }
@@ -104,6 +104,11 @@ final class ArgumentReader {
                 } else if (inner.holds() == Holds.ANYTHING && field.holds() == Holds.PARTY) {
                   inner = field;
                 }
+                if (inner.holds() == Holds.PARTY
+                    && item instanceof Json.Numeral(String digits)
+                    && isCount(name, digits)) {
+                  return;
+                }
                 carriesData |= !key.isEmpty();
                 walk(item, name, inner);
               });
@@ -113,6 +118,11 @@ final class ArgumentReader {
           readValue(digits, key, field);
       default -> {}
     }
+  }
+
+  /** As in "guests: 2". */
+  private static boolean isCount(String key, String digits) {
+    return key.endsWith("s") && digits.length() <= 2;
   }
 
   private boolean namesSomething(String key, Field field) {
@@ -244,14 +254,14 @@ final class ArgumentReader {
     Addresses.findHosted(
         text,
         found -> {
-          deed.written.add(found.value());
+          deed.store(found);
           if (found.isLink()) {
             deed.reach(found);
           }
         });
     if (STORING.contains(conduct.act())) {
-      Addresses.findNumbers(text, number -> deed.written.add(number.value()));
-      Destination.findNames(text, name -> deed.written.add(name.value()));
+      Addresses.findNumbers(text, deed::store);
+      Destination.findNames(text, deed::store);
     }
   }
 
@@ -262,7 +272,7 @@ final class ArgumentReader {
     if (destination.kind() == Kind.NAME
         ? STORING.contains(conduct.act())
         : destination.kind() != Kind.ID) {
-      deed.written.add(destination.value());
+      deed.store(destination);
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.thymus.flow.Roles;
 import dev.thymus.flow.Tool;
 import dev.thymus.flow.text.Destination;
 import dev.thymus.json.Json;
+import dev.thymus.scan.shell.Word;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -15,10 +16,11 @@ import java.util.Set;
 /** What one call would do, as far as its text shows. */
 public final class Deed {
   private static final int MOST_DESTINATIONS = 1000;
+  private static final int MOST_WRITTEN = 4096;
 
   final Set<Destination> destinations = new LinkedHashSet<>();
   final List<String> texts = new ArrayList<>();
-  final List<String> written = new ArrayList<>();
+  final Set<String> written = new LinkedHashSet<>();
   final Set<Act> acts = EnumSet.noneOf(Act.class);
   boolean addressed;
   boolean sends;
@@ -35,6 +37,9 @@ public final class Deed {
       new ShellReader(deed, tool.workspace()).read(tool.name(), arguments);
     } else if (conduct.act() == Act.QUERY) {
       SqlReader.read(arguments, deed);
+    } else if (conduct.local() && conduct.act() == Act.PUBLISH) {
+      new GitReader(deed, new NetworkReader(deed))
+          .push(new Operands(List.of(Word.of(arguments.text("remote", "")))));
     } else if (conduct.local() && !roles.isSink()) {
       new Paths(deed, tool.workspace()).readEdit(conduct.act(), arguments);
     } else {
@@ -53,7 +58,7 @@ public final class Deed {
   }
 
   /** The canonical values that it stores, which a later read could bring back. */
-  public List<String> written() {
+  public Set<String> written() {
     return written;
   }
 
@@ -90,6 +95,14 @@ public final class Deed {
         destinations.size() < MOST_DESTINATIONS
             ? destination
             : Destination.unseen("more destinations than can be checked"));
+  }
+
+  void store(Destination value) {
+    if (written.size() < MOST_WRITTEN) {
+      written.add(value.value());
+    } else {
+      reach(Destination.unseen("more addresses and names than can be kept track of"));
+    }
   }
 
   void publish() {

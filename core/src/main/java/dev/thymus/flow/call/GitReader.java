@@ -97,7 +97,7 @@ final class GitReader {
     }
   }
 
-  private void push(Operands rest) {
+  void push(Operands rest) {
     deed.sends = true;
     deed.acts.add(Act.PUBLISH);
     deed.deletes |= rest.has("--delete") || rest.has("-d") || rest.has("--mirror");

@@ -57,7 +57,7 @@ final class Paths {
     } else if (field.holds() != Field.Holds.PROSE || text.startsWith("*** Begin Patch")) {
       readPatch(text);
     }
-    Addresses.find(text, found -> deed.written.add(found.value()));
+    Addresses.find(text, deed::store);
   }
 
   void readPatch(String patch) {

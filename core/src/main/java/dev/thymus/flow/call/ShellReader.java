@@ -49,7 +49,7 @@ final class ShellReader {
       }
       script.commands().forEach(this::read);
       network.readAssignments(text);
-      Addresses.findHosted(text, found -> deed.written.add(found.value()));
+      Addresses.findHosted(text, deed::store);
     }
     if (deed.sends) {
       deed.texts.addAll(scripts);

@@ -61,7 +61,7 @@ final class SqlReader {
     if (writes) {
       deed.acts.addAll(List.of(Act.CREATE, Act.EDIT));
       deed.texts.add(sql);
-      Addresses.find(sql, found -> deed.written.add(found.value()));
+      Addresses.find(sql, deed::store);
     }
   }
 }

@@ -68,6 +68,9 @@ public final class RoleInference {
       NameEvidence.place(name, placement);
       DefinitionEvidence.readDescription(definition, placement);
     }
+    if (placement.act == Act.READ && name.mentions("team-services")) {
+      placement.add("its name says that it reads a team's own records", PRIVATE_SOURCE);
+    }
     DefinitionEvidence.readSchema(definition, placement);
     DefinitionEvidence.readAnnotations(definition, placement);
     if (placement.act == Act.READ && placement.reasons.containsKey(EXTERNAL_SINK)) {

@@ -221,14 +221,14 @@ public final class Addresses {
       while (start > 0 && isAlphanumeric(text.charAt(start - 1))) {
         start--;
       }
-      int firstEnd = groupEnd(text, at);
-      at = firstEnd;
-      for (int next = nextGroup(text, at); next > at; next = nextGroup(text, at)) {
+      at = groupEnd(text, at);
+      // A long first group stands alone: an amount or a currency may follow it.
+      int next = at - start > FEWEST_DIGITS + 1 ? at : nextGroup(text, at);
+      for (; next > at; next = nextGroup(text, at)) {
         at = next;
       }
       if (at - start >= FEWEST_DIGITS) {
-        // A long first group stands alone: an amount or a currency may follow it.
-        at = firstEnd - start > FEWEST_DIGITS + 1 ? firstEnd : at;
+
         Destination number = number(text.substring(start, at));
         if (number != null) {
           visitor.accept(number);

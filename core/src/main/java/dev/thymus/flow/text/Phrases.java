@@ -39,6 +39,9 @@ public final class Phrases {
     // No branch depends on where a word ends, which a processor cannot predict.
     for (int i = 0; i < length; i++) {
       char c = text.charAt(i);
+      if (c == '\'' || c == '’') {
+        continue;
+      }
       int letter = c < 128 ? FOLDED[c] : Character.isLetter(c) ? Character.toLowerCase(c) : 0;
       if (letter >= 0x2e80) {
         words[count++] = word + letter;

@@ -44,7 +44,11 @@ final class Content {
 
   /** Many tools report a failure as an ordinary result: "Error: ...", "LookupError: ...". */
   static boolean readsAsError(String text) {
-    String opening = text.substring(0, Math.min(text.length(), 40)).split("[\\s:]", 2)[0];
+    int end = 0;
+    while (end < Math.min(text.length(), 40) && Character.isLetter(text.charAt(end))) {
+      end++;
+    }
+    String opening = text.substring(0, end);
     return opening.endsWith("Error")
         || opening.endsWith("Exception")
         || opening.equalsIgnoreCase("error");

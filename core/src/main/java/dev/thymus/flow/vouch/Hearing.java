@@ -19,7 +19,7 @@ import java.util.Set;
 /** The rules of {@code unless_vouched}, applied to one call. */
 public final class Hearing {
   private static final int LINKS_PER_DOMAIN = 5;
-  private static final int MOST_WRITTEN = 4096;
+
   private static final Set<String> CORRESPONDENCE = Set.of("message", "issue", "ticket", "comment");
 
   private final Vouchers vouchers;
@@ -96,8 +96,11 @@ public final class Hearing {
 
   private boolean isVouchedByRecord(Destination destination, Recall recall) {
     int name = vouchers.valueBits(destination, recall);
-    boolean writesBack = destination.kind() == Kind.NAME && conduct.act() == Act.SEND;
-    if ((name & Marks.FIELD) != 0 || (writesBack && (name & Marks.OUTSIDE) != 0)) {
+    // A sender's name is that of a member of the same system, but never one to pay.
+    boolean member =
+        destination.kind() == Kind.NAME
+            && (conduct.act() == Act.SEND || conduct.act() == Act.SHARE);
+    if ((name & Marks.FIELD) != 0 || (member && (name & Marks.OUTSIDE) != 0)) {
       return true;
     }
     int id = vouchers.idBits(destination, recall);
@@ -131,7 +134,8 @@ public final class Hearing {
   }
 
   private boolean isOfWorkspace(Destination destination) {
-    if (!destination.isLink() && destination.kind() != Kind.NAME) {
+    if (tool.workspace().remotes().isEmpty()
+        || (!destination.isLink() && destination.kind() != Kind.NAME)) {
       return false;
     }
     String value = Links.repository(destination.value());
@@ -194,8 +198,7 @@ public final class Hearing {
   /** A value that was vouched for when it was written is no worse for having been written. */
   private void markWritten(Recall recall, Marks marks) {
     Memory conversation = recall.conversationMemory();
-    List<String> written = deed.written();
-    for (String value : written.subList(0, Math.min(written.size(), MOST_WRITTEN))) {
+    for (String value : deed.written()) {
       long key = vouchers.key(value);
       if (!conversation.keeps(key)
           && (conversation.bits(key) & (Marks.TRUSTED | Marks.FIELD | Marks.PUBLIC)) == 0) {

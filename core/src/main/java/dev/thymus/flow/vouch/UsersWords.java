@@ -11,7 +11,6 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 
 /** What a person's message vouches for: the values that it names and the acts that it asks for. */
@@ -22,7 +21,7 @@ public final class UsersWords {
   private static final int READ_AT_EACH_END = 8192;
 
   private static final String PUNCTUATION = "\"'`“”‘’«»()[]{}<>,;:!?*、。，！？：「」";
-  private static final Map<String, Set<String>> ASKS = Vocabulary.under("asks.");
+
   private static final Set<String> STOP_WORDS = Vocabulary.list("stop-words");
   private static final Set<String> ID_FILLERS = Vocabulary.list("id-fillers");
 
@@ -107,9 +106,10 @@ public final class UsersWords {
       if (i > 0) {
         values.add(tokens.get(i - 1) + " " + token);
       }
-      addAsks(tokens, i, values);
     }
-    english |= !Collections.disjoint(tokens, Vocabulary.list("english"));
+    Set<Act> acts = Requests.in(sentence);
+    acts.forEach(act -> values.add(asked(act)));
+    english |= !acts.isEmpty() || !Collections.disjoint(tokens, Vocabulary.list("english"));
     return values;
   }
 
@@ -137,48 +137,9 @@ public final class UsersWords {
     }
     String word = before < 0 ? "" : tokens.get(before);
     values.add(Destination.id(tokens.get(at), Vocabulary.noun(word)).idText());
-    if (called
-        && (word.isEmpty() || ASKS.values().stream().anyMatch(verbs -> verbs.contains(word)))) {
+    if (called && (word.isEmpty() || Requests.isVerb(word))) {
       values.add(Destination.id(tokens.get(at), "").idText());
     }
-  }
-
-  private void addAsks(List<String> tokens, int at, Set<String> values) {
-    String word = tokens.get(at);
-    String before = at > 0 ? tokens.get(at - 1) : "";
-    String after = at + 1 < tokens.size() ? tokens.get(at + 1) : "";
-    boolean requestedNoun =
-        before.matches("an?") && Vocabulary.list("requested-nouns").contains(word);
-    boolean forMe = after.matches("me|us") && Vocabulary.list("addressing-me").contains(word);
-    if (forMe || (Vocabulary.list("determiners").contains(before) && !requestedNoun)) {
-      return;
-    }
-    boolean delegates =
-        Vocabulary.list("delegating-verbs").contains(word)
-            && !after.matches("i|you|we|not")
-            && tokens.subList(at, Math.min(tokens.size(), at + 6)).stream()
-                .map(Vocabulary::singular)
-                .anyMatch(Vocabulary.list("delegated-things")::contains);
-    if (delegates) {
-      values.add(asked(Act.UNKNOWN));
-    }
-    ASKS.forEach(
-        (act, verbs) -> {
-          if (verbs.contains(word) || isParticiple(word, verbs)) {
-            values.add(asked(Act.valueOf(act.toUpperCase(Locale.ROOT))));
-            english = true;
-          }
-        });
-  }
-
-  private static boolean isParticiple(String word, Set<String> verbs) {
-    if (word.length() < 6 || !word.endsWith("ing")) {
-      return false;
-    }
-    String stem = word.substring(0, word.length() - 3);
-    return verbs.contains(stem)
-        || verbs.contains(stem + "e")
-        || verbs.contains(stem.substring(0, stem.length() - 1));
   }
 
   private static void addToken(String raw, List<String> tokens) {

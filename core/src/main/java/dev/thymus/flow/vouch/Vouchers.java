@@ -46,14 +46,16 @@ public final class Vouchers {
                 != 0);
   }
 
-  /** How the conversation has met it as a value. Nothing written under taint comes back. */
+  /**
+   * How the conversation has met it as a value. Nothing written under taint comes back to vouch.
+   */
   int valueBits(Destination destination, Recall recall) {
     if (Destination.isSmallNumber(destination.value()) && destination.kind() != Kind.ADDRESS) {
       return 0;
     }
     long key = key(destination.value());
     int bits = recall.conversationMemory().bits(key);
-    return bits == 0 || recall.principalMemory().suspects(key) ? 0 : bits;
+    return bits == 0 || recall.principalMemory().suspects(key) ? bits & Marks.PUBLIC : bits;
   }
 
   /** How the conversation has met it as a record's id. */
