@@ -48,7 +48,7 @@ public final class Marks {
 
   public void add(long key, int newBits) {
     if (size == keys.length) {
-      keys = Arrays.copyOf(keys, Math.max(16, size * 4));
+      keys = Arrays.copyOf(keys, Math.max(32, size * 4));
       bits = Arrays.copyOf(bits, keys.length);
     }
     keys[size] = key;

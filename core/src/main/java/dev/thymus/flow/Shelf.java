@@ -46,7 +46,7 @@ final class Shelf {
     if (young[at] == 0) {
       size++;
       // What was known against a value must not be outlived by what is now said for it.
-      young[at] = old[find(old, key)];
+      young[at] = (bits & Marks.PHRASE) == 0 ? old[find(old, key)] : 0;
       young[at + 1] = record;
     }
     young[at] |= (key & ~BITS) | bits;

@@ -1,7 +1,9 @@
 package dev.thymus.lab;
 
 import dev.thymus.lab.action.ActionEvaluation;
+import dev.thymus.lab.bench.FlowBenchmark;
 import dev.thymus.lab.bench.ProxyBenchmark;
+import dev.thymus.lab.episodes.EpisodeEvaluation;
 import dev.thymus.lab.injection.InjectionEvaluation;
 import dev.thymus.lab.injection.InjectionTraining;
 import dev.thymus.lab.text.TextAlarms;
@@ -22,6 +24,8 @@ import picocli.CommandLine.Command;
       InjectionEvaluation.class,
       InjectionTraining.class,
       ActionEvaluation.class,
+      EpisodeEvaluation.class,
+      FlowBenchmark.class,
     })
 public final class Lab {
   private Lab() {}
