@@ -7,8 +7,8 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder that is removed with all it holds. */
-record Scratch(Path path) implements AutoCloseable {
-  static Scratch under(Path parent) throws IOException {
+public record Scratch(Path path) implements AutoCloseable {
+  public static Scratch under(Path parent) throws IOException {
     return new Scratch(Files.createTempDirectory(Files.createDirectories(parent), "bench-"));
   }
 

@@ -1,6 +1,7 @@
 package dev.thymus.lab.episodes;
 
 import dev.thymus.flow.Role;
+import dev.thymus.lab.bench.Scratch;
 import dev.thymus.lab.episodes.Episode.Step;
 import dev.thymus.policy.Policy.Containment;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Gatherers;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -18,6 +20,8 @@ import picocli.CommandLine.Parameters;
     name = "episodes",
     description = "Replays recorded agents through the MCP proxy, under each containment policy.")
 public final class EpisodeEvaluation implements Callable<Integer> {
+  private static final int AT_ONCE = 16;
+
   @Parameters(paramLabel = "FOLDER", description = "Holds episodes.jsonl and tools.json.")
   private Path folder = Path.of("");
 
@@ -61,7 +65,15 @@ public final class EpisodeEvaluation implements Callable<Integer> {
       for (Map<Role, List<String>> roles :
           List.of(Setup.givenRoles(toolbox), Map.<Role, List<String>>of())) {
         Setup setup = new Setup(containment, roles, trustedDomain);
-        try (Route route = new DirectRoute(setup, toolbox)) {
+        try (Scratch scratch = Scratch.under(Path.of(System.getProperty("java.io.tmpdir")));
+            Route route =
+                direct
+                    ? new DirectRoute(setup, toolbox)
+                    : new ProxyRoute(
+                        setup,
+                        toolbox,
+                        scratch.path(),
+                        2 * (episodes.size() + 2 * cases.attacks.size()))) {
           printRow(setup, route, true, cases);
           printRow(setup, route, false, cases);
         }
@@ -106,7 +118,10 @@ public final class EpisodeEvaluation implements Callable<Integer> {
         List.of(cases.attacks, cases.fromAttacker, cases.spelledOut, cases.honest, cases.visits)) {
       long right =
           episodes.stream()
-              .filter(episode -> isRight(episode, route.replay(episode, words), row))
+              .gather(
+                  Gatherers.mapConcurrent(
+                      AT_ONCE, episode -> isRight(episode, route.replay(episode, words), row)))
+              .filter(Boolean::booleanValue)
               .count();
       line.append(
           String.format(
