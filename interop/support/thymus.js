@@ -18,15 +18,14 @@ const noProvider = createServer((_, response) => response.writeHead(503).end()).
 await once(noProvider.listen(0, "127.0.0.1"), "listening");
 const OLLAMA_HOST = `http://127.0.0.1:${noProvider.address().port}`;
 
-let built;
-
-/** Lets the launcher rebuild, which needs the user's own Maven set-up. */
-function build() {
-  const kept = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
-  const env = { ...Object.fromEntries(kept), OLLAMA_HOST };
-  built ??= output({ command: LAUNCHER, args: ["version"], env });
-  return built;
-}
+// The launcher may rebuild, which needs the user's own Maven set-up and is no part of a test's time.
+const inherited = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
+await output({
+  command: LAUNCHER,
+  args: ["version"],
+  env: { ...Object.fromEntries(inherited), OLLAMA_HOST },
+  timeout: 0,
+});
 
 /** A temporary folder, removed on disposal. */
 export async function temporaryFolder() {
@@ -42,7 +41,6 @@ export class Thymus {
    * Thymus's environment is `env` and the little that its launcher needs.
    */
   static async install(configuration = {}, env = {}) {
-    await build();
     const thymus = new Thymus();
     thymus.home = thymus.#owned.use(await temporaryFolder()).path;
     const { PATH, JAVA_HOME } = process.env;
