@@ -145,7 +145,7 @@ public final class OwnFiles {
 
   private @Nullable String inToken(String token, boolean isPath) {
     boolean touches =
-        isPath || token.indexOf('/') >= 0 || token.indexOf('\\') >= 0
+        (isPath || token.indexOf('/') >= 0 || token.indexOf('\\') >= 0)
             ? paths.holds(token)
             : paths.isNameOfOwnFile(token);
     return touches ? FILES : inAddress(token);
