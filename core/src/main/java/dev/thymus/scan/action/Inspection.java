@@ -84,7 +84,8 @@ final class Inspection {
   }
 
   private void command(Passage passage, Command command, Map<String, Word> files) {
-    if (!report.spend(weight(command))) {
+    // Weighing takes time too, so it stops with the budget.
+    if (!report.spend(1) || !report.spend(weight(command))) {
       return;
     }
     Arguments arguments = new Arguments(command);
