@@ -25,6 +25,7 @@ public final class Checkpoint {
   private final SecretStage secrets;
   private final InjectionStage injection;
   private final List<BiConsumer<Event.Call, Reading>> callStages;
+  private final List<BiConsumer<Event.Call, Reading>> ownCallStages;
   private final List<BiConsumer<Event.Result, Reading>> resultStages;
   private final List<BiConsumer<Event.Prompt, Reading>> promptStages;
   private final List<BiConsumer<Event.Reply, Reading>> replyStages;
@@ -60,7 +61,9 @@ public final class Checkpoint {
             approval::call);
     resultStages = List.of(secrets::incoming, injection::result, flow::result);
     promptStages = List.of(secrets::incoming, injection::prompt, flow::prompt);
-    replyStages = List.of(secrets::incoming);
+    ReplyStage reply = new ReplyStage(policy);
+    replyStages = List.of(secrets::incoming, reply::words, reply::commands);
+    ownCallStages = List.of(access::call, RateStage::call, secrets::incoming);
   }
 
   public Policy policy() {
@@ -70,6 +73,11 @@ public final class Checkpoint {
   /** Reads the event's text. This takes time linear in its size, and needs no state. */
   public Inspection inspect(Event event, Instant now) {
     return switch (event) {
+      case Event.Call call when call.part() == Event.Call.Part.OWN ->
+          read(
+              call,
+              ownCallStages,
+              new Reading(call, call.tool().name(), Roles.NONE, call.arguments(), policy, now));
       case Event.Call call -> {
         Json content =
             call.extra().isEmpty() ? call.arguments() : Json.array(call.arguments(), call.extra());

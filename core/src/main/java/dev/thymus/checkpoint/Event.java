@@ -4,6 +4,8 @@ import dev.thymus.flow.Tool;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.policy.Principal;
+import dev.thymus.scan.reply.ReplyContext;
+import dev.thymus.scan.reply.SystemPrompt;
 
 /**
  * Something that passes between an agent and the world. Every door turns its traffic into these.
@@ -21,11 +23,22 @@ public sealed interface Event {
   /**
    * A model's text on its way back.
    *
-   * @param systemPrompt what the model must not repeat, or ""
-   * @param userInput what it answers, or ""
+   * @param context the system prompt, the input and the forbidden topics
+   * @param mayBeRun whether commands in the text may be run with no further check
    */
-  record Reply(Principal principal, String text, String systemPrompt, String userInput)
-      implements Event {}
+  record Reply(Principal principal, String text, ReplyContext context, boolean mayBeRun)
+      implements Event {
+    /** The prompt is what the model must not repeat, and the input what it answers, or "". */
+    public Reply(Principal principal, String text, String systemPrompt, String userInput) {
+      this(
+          principal,
+          text,
+          ReplyContext.NONE
+              .withSystemPrompt(SystemPrompt.of(systemPrompt))
+              .withInput(userInput, false),
+          false);
+    }
+  }
 
   /**
    * Anything that carries data out.
@@ -47,7 +60,9 @@ public sealed interface Event {
       /**
        * An answer to the server's question, or a poll: not counted, and not approved a second time.
        */
-      FOLLOW_UP
+      FOLLOW_UP,
+      /** A call to a tool of Thymus's own, which has its text judged as other events. */
+      OWN
     }
   }
 

@@ -30,6 +30,7 @@ final class InjectionStage {
     }
     Scan scan = scanner.scan(reading.prepared, Channel.EXTERNAL);
     List<Finding> findings = unlifted(scan, reading);
+    reading.findings.addAll(findings);
     if (!findings.isEmpty()) {
       Finding first = findings.getFirst();
       String cause = "The result looks like a prompt injection. " + first.reason();
@@ -63,6 +64,7 @@ final class InjectionStage {
   void prompt(Event.Prompt prompt, Reading reading) {
     Scan scan = scanner.scan(reading.prepared, Channel.USER);
     for (Finding finding : unlifted(scan, reading)) {
+      reading.findings.add(finding);
       reading.rule(
           Ruling.deny(
               finding.rule(),

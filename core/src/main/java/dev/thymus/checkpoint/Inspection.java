@@ -57,7 +57,12 @@ public final class Inspection {
    * A result's, prompt's or reply's content as it may be passed on. Unchanged unless a rule fired.
    */
   public Json content() {
-    return reading.text.replace(reading.removals, Inspection::placeholder);
+    return reading.content();
+  }
+
+  /** What the injection and reply scanners found in a result, a prompt or a reply. */
+  public List<Finding> findings() {
+    return reading.findings;
   }
 
   /** What the agent should be told beside the content. */
@@ -132,7 +137,7 @@ public final class Inspection {
     return observe ? Ruling.flag(ruling.rule(), would + ruling.reason()) : ruling;
   }
 
-  private static String placeholder(Finding finding) {
+  static String placeholder(Finding finding) {
     return "[redacted: " + finding.rule() + "]";
   }
 }

@@ -31,11 +31,17 @@ final class Reading {
   /** Spans to leave out of what is passed on. */
   final List<Finding> removals = new ArrayList<>(0);
 
+  /** What the injection and reply scanners found, and no exception lifts. */
+  final List<Finding> findings = new ArrayList<>(0);
+
   /** What to tell the agent beside the content. */
   final List<String> notices = new ArrayList<>(0);
 
   /** False when the secret scan ran out of budget, so that none of the text may be recorded. */
   boolean recordable = true;
+
+  /** What to pass on, when a stage has done more than remove spans. */
+  @Nullable Json rewritten;
 
   private final Policy policy;
   private final Instant now;
@@ -49,6 +55,11 @@ final class Reading {
     this.prepared = Text.of(text.text());
     this.policy = policy;
     this.now = now;
+  }
+
+  /** The content as it may be passed on. */
+  Json content() {
+    return rewritten != null ? rewritten : text.replace(removals, Inspection::placeholder);
   }
 
   void rule(Ruling ruling) {

@@ -1,14 +1,16 @@
 package dev.thymus.cli;
 
-import dev.thymus.checkpoint.Checkpoint;
-
 import dev.thymus.approval.Slack;
 import dev.thymus.auth.Authenticator;
+import dev.thymus.checkpoint.Checkpoint;
 import dev.thymus.config.Address;
 import dev.thymus.config.Config;
 import dev.thymus.config.ConfigSource;
 import dev.thymus.config.ConfigWatch;
 import dev.thymus.console.ConsoleListener;
+import dev.thymus.genomes.FeedbackEndpoint;
+import dev.thymus.genomes.Genomes;
+import dev.thymus.genomes.Votes;
 import dev.thymus.http.Listeners;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
@@ -46,6 +48,7 @@ public final class Gateway implements AutoCloseable {
   private final Runner runner;
   private final Upstreams upstreams;
   private final Providers providers;
+  private final Genomes genomes;
   private final McpDoor mcp;
 
   /** Opens the store. Nothing listens, and no upstream runs, until asked. */
@@ -64,6 +67,7 @@ public final class Gateway implements AutoCloseable {
     runner = new Runner(loop.vertx(), ledger, rules::get, this::consoleUrl, slack::post, log);
     upstreams = new Upstreams(loop.vertx(), loop, runner, log);
     providers = new Providers(loop.vertx());
+    genomes = new Genomes(ledger, () -> config().genomes());
     mcp = new McpDoor(loop.vertx(), runner, upstreams, log);
   }
 
@@ -91,7 +95,7 @@ public final class Gateway implements AutoCloseable {
     return log;
   }
 
-Checkpoint checkpoint() {
+  Checkpoint checkpoint() {
     return rules.get().checkpoint();
   }
 
@@ -118,7 +122,7 @@ Checkpoint checkpoint() {
               new FrontDoor(
                   serving,
                   new Authenticator(ledger.store(), () -> config().access()),
-                  Map.of("/mcp", endpoint),
+                  Map.of("/mcp", endpoint, "/v1/feedback", new FeedbackEndpoint(new Votes(runner))),
                   () -> readiness(endpoint));
           return ledger
               .store()
@@ -188,6 +192,8 @@ Checkpoint checkpoint() {
                 "upstreams",
                 upstreams.health().size(),
                 "active_sessions",
-                endpoint.activeSessions()));
+                endpoint.activeSessions(),
+                "active_genomes",
+                genomes.cached()));
   }
 }

@@ -95,9 +95,10 @@ final class ThymusCommand implements Callable<Integer> {
     commands.put("approvals", () -> new ApprovalsCommand(this));
     commands.put("conversations", () -> new ConversationsCommand(this));
     commands.put("tools", () -> new ToolsCommand(this));
-commands.put("policy", () -> new PolicyCommand(this));
-commands.put("scan", () -> new ScanCommand(this));
-commands.put("version", () -> new VersionCommand(this));
+    commands.put("policy", () -> new PolicyCommand(this));
+    commands.put("scan", () -> new ScanCommand(this));
+    commands.put("genome", () -> new GenomeCommand(this));
+    commands.put("version", () -> new VersionCommand(this));
     commands.put("help", CommandLine.HelpCommand::new);
     return commands;
   }
@@ -116,7 +117,7 @@ commands.put("version", () -> new VersionCommand(this));
     return Ledger.on(Store.open(config.storage(), Runnable::run), InstantSource.system());
   }
 
-void complain(String problem) {
+  void complain(String problem) {
     host.out().flush();
     host.err().println("thymus: " + Printable.line(problem));
   }

@@ -23,6 +23,8 @@ public record Config(
     Access access,
     String instructions,
     List<UpstreamConfig> upstreams,
+    boolean gsepTools,
+    GenomeConfig genomes,
     Models models,
     Policy policy,
     Duration sharedTaintIdle,
@@ -39,6 +41,8 @@ public record Config(
         access,
         instructions,
         upstreams,
+        gsepTools,
+        genomes,
         models,
         policy,
         sharedTaintIdle,
@@ -84,7 +88,8 @@ public record Config(
       String defaultPrincipal,
       boolean keyRequired,
       String adminKey,
-      String appKey) {
+      String appKey,
+      KeyCheck keyCheck) {
     public Principal principal(String name) {
       Principal principal = principals.get(name);
       if (principal == null) {
@@ -95,6 +100,14 @@ public record Config(
       return principal;
     }
   }
+
+  /**
+   * An outside service that knows keys.
+   *
+   * @param url its address, or "" when there is none
+   * @param failOpen whether a key passes while the service gives no answer
+   */
+  public record KeyCheck(String url, boolean failOpen) {}
 
   /**
    * How people are asked.

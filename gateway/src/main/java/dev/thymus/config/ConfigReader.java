@@ -40,6 +40,8 @@ final class ConfigReader {
             "public_url",
             "max_message_mb",
             "recorded_kb",
+            "gsep_tools",
+            "genomes",
             "upstreams",
             "providers",
             "principals",
@@ -107,6 +109,8 @@ final class ConfigReader {
         access,
         root.get("instructions").text(""),
         upstreams,
+        root.get("gsep_tools").flag(upstreams.isEmpty()),
+        GenomeConfig.read(root.get("genomes"), source.environment()),
         models,
         policy.read(),
         duration(root.get("policy").get("shared_taint_idle_hours"), Duration.ofHours(1), 12),
@@ -194,12 +198,21 @@ final class ConfigReader {
     if (!appKey.absent() && !principals.containsKey("app")) {
       throw appKey.error("it is a key for the principal \"app\", which is not under principals");
     }
+    Setting check = variable("GSEP_KEY_VALIDATION_URL");
+    if (!check.absent() && !principals.containsKey("app")) {
+      throw check.error(
+          "its keys get the settings of the principal \"app\", which is not under principals");
+    }
+
     return new Config.Access(
         principals,
         named.text("local"),
         variable("GSEP_HTTP_AUTH_REQUIRED").flag(true),
         root.get("admin_key").text(""),
-        appKey.text(""));
+        appKey.text(""),
+        new Config.KeyCheck(
+            check.absent() ? "" : check.as(ConfigReader::webAddress).toString(),
+            variable("GSEP_HTTP_AUTH_FAIL_OPEN").flag(false)));
   }
 
   private Config.Approving approving(Setting policy) {

@@ -1,6 +1,7 @@
 package dev.thymus.runner;
 
 import dev.thymus.json.Json;
+import dev.thymus.scan.Finding;
 import dev.thymus.verdict.Decision;
 import dev.thymus.verdict.Verdict;
 import java.util.List;
@@ -10,8 +11,14 @@ import java.util.List;
  *
  * @param content what to pass on, unless the verdict withholds it
  * @param notices what to tell the agent beside it
+ * @param findings what the injection and reply scanners found
  */
-public record Delivery(Verdict verdict, Json content, List<String> notices) {
+public record Delivery(
+    Verdict verdict, Json content, List<String> notices, List<Finding> findings) {
+  public Delivery(Verdict verdict, Json content, List<String> notices) {
+    this(verdict, content, notices, List.of());
+  }
+
   public boolean withheld() {
     return verdict.decision() != Decision.ALLOW;
   }

@@ -107,7 +107,7 @@ final class Judge {
    *
    * @param always false to leave no record when there is nothing to say and nothing changes
    */
-  Verdict incoming(String event, JsonObject detail, boolean always) {
+  Verdict incoming(String event, JsonObject detail, boolean always, Rider rider) {
     Outcome outcome = inspection.decide(conversation, now);
     if (always || !outcome.verdict().rulings().isEmpty() || conversation.isChangedBy(outcome)) {
       conversation.keep(
@@ -117,6 +117,7 @@ final class Judge {
               outcome.verdict(),
               conversation.isTaintedBy(outcome) ? detail.with("taints", true) : detail));
     }
+    rider.write(sql, outcome.verdict(), conversation.exposure().tainted());
     return outcome.verdict();
   }
 

@@ -5,6 +5,7 @@ import dev.thymus.approval.Approval;
 import dev.thymus.approval.Approvals;
 import dev.thymus.approval.Pin;
 import dev.thymus.audit.Entry;
+import dev.thymus.checkpoint.Checkpoint;
 import dev.thymus.checkpoint.Event;
 import dev.thymus.checkpoint.Inspection;
 import dev.thymus.config.Config;
@@ -71,6 +72,10 @@ public final class Runner {
 
   public Config config() {
     return rules.get().config();
+  }
+
+  public Checkpoint checkpoint() {
+    return rules.get().checkpoint();
   }
 
   public Ledger ledger() {
@@ -148,7 +153,11 @@ public final class Runner {
   }
 
   public Future<Delivery> reply(Origin origin, Event.Reply reply) {
-    return deliver(origin, reply, Json.of(reply.text()), "reply", JsonObject.EMPTY, true);
+    return reply(origin, reply, Rider.NONE);
+  }
+
+  public Future<Delivery> reply(Origin origin, Event.Reply reply, Rider rider) {
+    return deliver(origin, reply, Json.of(reply.text()), "reply", JsonObject.EMPTY, true, rider);
   }
 
   /**
@@ -305,6 +314,17 @@ public final class Runner {
 
   private Future<Delivery> deliver(
       Origin origin, Event event, Json content, String kind, JsonObject context, boolean always) {
+    return deliver(origin, event, content, kind, context, always, Rider.NONE);
+  }
+
+  private Future<Delivery> deliver(
+      Origin origin,
+      Event event,
+      Json content,
+      String kind,
+      JsonObject context,
+      boolean always,
+      Rider rider) {
     Config config = config();
     return read(event, content)
         .compose(
@@ -317,13 +337,15 @@ public final class Runner {
                           .submit(
                               sql ->
                                   new Judge(ledger, config, sql, origin, read.inspection())
-                                      .incoming(kind, context.withAll(read.detail()), always));
+                                      .incoming(
+                                          kind, context.withAll(read.detail()), always, rider));
               return judged.map(
                   verdict ->
                       new Delivery(
                           verdict,
                           read.content() == null ? content : read.content(),
-                          read.inspection().notices()));
+                          read.inspection().notices(),
+                          read.inspection().findings()));
             })
         .otherwise(cause -> new Delivery(unrecorded(cause, true), JsonObject.EMPTY, List.of()));
   }

@@ -111,3 +111,77 @@ CREATE TABLE token_usage (
   tokens    BIGINT NOT NULL,
   PRIMARY KEY (principal, day)
 ) WITHOUT ROWID;
+
+-- "versions" is how many have ever been made. "live" and "sha256" are of the one last given to new
+-- conversations. Ratings are in thousandths.
+CREATE TABLE genomes (
+  id                  INTEGER PRIMARY KEY,
+  principal           TEXT NOT NULL,
+  name                TEXT NOT NULL,
+  versions            BIGINT NOT NULL DEFAULT 0,
+  live                BIGINT NOT NULL DEFAULT 0,
+  sha256              TEXT NOT NULL DEFAULT '',
+  quarantine          TEXT NOT NULL DEFAULT '',
+  ratings_count       BIGINT NOT NULL DEFAULT 0,
+  ratings_total       BIGINT NOT NULL DEFAULT 0,
+  tokens_count        BIGINT NOT NULL DEFAULT 0,
+  tokens_total        BIGINT NOT NULL DEFAULT 0,
+  latency_count       BIGINT NOT NULL DEFAULT 0,
+  latency_total       BIGINT NOT NULL DEFAULT 0,
+  interventions_count BIGINT NOT NULL DEFAULT 0,
+  interventions_total BIGINT NOT NULL DEFAULT 0,
+  UNIQUE (principal, name)
+);
+
+CREATE TABLE genome_versions (
+  genome BIGINT NOT NULL,
+  number BIGINT NOT NULL,
+  core   TEXT NOT NULL,
+  sha256 TEXT NOT NULL,
+  prompt TEXT NOT NULL,
+  seal   TEXT NOT NULL,
+  PRIMARY KEY (genome, number)
+);
+
+-- A conversation under a genome. The part is 0 unless the conversation is a standing one.
+-- "interaction" is the latest, or 0.
+CREATE TABLE courses (
+  genome       BIGINT NOT NULL,
+  conversation TEXT NOT NULL,
+  part         BIGINT NOT NULL,
+  user_id      TEXT NOT NULL,
+  version      BIGINT NOT NULL,
+  interaction  BIGINT NOT NULL,
+  used         BIGINT NOT NULL,
+  rated        INTEGER NOT NULL,
+  PRIMARY KEY (genome, conversation, part)
+) WITHOUT ROWID;
+CREATE INDEX courses_by_user ON courses (genome, user_id, interaction);
+
+-- A negative figure was not measured.
+CREATE TABLE interactions (
+  id            INTEGER PRIMARY KEY,
+  time          BIGINT NOT NULL,
+  genome        BIGINT NOT NULL,
+  conversation  TEXT NOT NULL,
+  part          BIGINT NOT NULL,
+  user_id       TEXT NOT NULL,
+  task_type     TEXT NOT NULL,
+  version       BIGINT NOT NULL,
+  input_tokens  BIGINT NOT NULL,
+  output_tokens BIGINT NOT NULL,
+  latency_ms    BIGINT NOT NULL,
+  findings      INTEGER NOT NULL,
+  tainted       INTEGER NOT NULL
+);
+
+-- The ratings that count. The voter is a middleware's user, or '' for the principal itself.
+CREATE TABLE votes (
+  interaction INTEGER PRIMARY KEY,
+  time        BIGINT NOT NULL,
+  genome      BIGINT NOT NULL,
+  voter       TEXT NOT NULL,
+  rating      INTEGER NOT NULL,
+  tainted     INTEGER NOT NULL,
+  note        TEXT NOT NULL
+);
