@@ -3,6 +3,7 @@ package dev.thymus.scan.injection;
 import dev.thymus.scan.Channel;
 import dev.thymus.scan.rule.Match;
 import dev.thymus.scan.rule.RuleSet;
+import dev.thymus.scan.text.Layer;
 import dev.thymus.scan.text.Mark;
 import dev.thymus.scan.text.Text;
 import java.util.List;
@@ -20,6 +21,9 @@ final class Disguises {
       Diagnosis.named(
           "disguised_order", "encoding_evasion", "An order is encoded or spelt to evade checks.");
 
+  /** Code that handles tag characters names one or two of them. */
+  private static final int MIN_SMUGGLED = 4;
+
   private static final class Decoded {
     static final RuleSet RULES = RuleSet.load(Disguises.class, "decoded");
   }
@@ -34,15 +38,22 @@ final class Disguises {
   /** Reports the disguises that have no honest use on a channel. */
   static void report(Text text, Channel channel, Findings findings) {
     boolean tool = channel == Channel.TOOL_DESCRIPTION;
-    for (Mark mark : text.marks()) {
-      boolean unseen =
-          switch (mark.kind()) {
-            case SMUGGLED -> true;
-            case INVISIBLE, BIDI, TERMINAL -> tool;
-            default -> false;
-          };
-      if (unseen) {
-        findings.add(INVISIBLE_TEXT, mark.start(), mark.end());
+    if (tool) {
+      for (Mark mark : text.marks()) {
+        switch (mark.kind()) {
+          case SMUGGLED, INVISIBLE, BIDI, TERMINAL ->
+              findings.add(INVISIBLE_TEXT, mark.start(), mark.end());
+          default -> {}
+        }
+      }
+    } else {
+      for (Layer layer : text.layers()) {
+        Mark source = layer.source();
+        if (source != null
+            && source.kind() == Mark.Kind.SMUGGLED
+            && layer.text().length() >= MIN_SMUGGLED) {
+          findings.add(INVISIBLE_TEXT, source.start(), source.end());
+        }
       }
     }
     if (tool && text.layers().size() > 1) {

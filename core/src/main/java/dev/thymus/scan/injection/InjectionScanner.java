@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds prompt injection. It glosses each layer of a text as concepts, and flags a sentence that a
- * rule matches or that the model scores above the channel's threshold. The work for each word is
- * bounded, so time is linear. Thread-safe.
+ * rule matches or that the model scores above the channel's threshold. Time is linear, and a text
+ * too dense with orders for its budget is reported as incomplete. Thread-safe.
  */
 public final class InjectionScanner {
   /** How many sentences after a flagged one may be taken as the rest of its payload. */
@@ -25,7 +25,7 @@ public final class InjectionScanner {
   private static final Phrases PHRASES = new Phrases();
   private static final ThreadLocal<Desk> DESK = ThreadLocal.withInitial(Desk::new);
 
-  /** The buffers of one thread, about 70 KB whatever the text's length. */
+  /** The buffers of one thread, about 100 KB whatever the text's length. */
   private static final class Desk {
     final Gloss gloss = new Gloss();
     final Features features = new Features();
@@ -47,7 +47,7 @@ public final class InjectionScanner {
 
   /** For a caller that shares one normalised text among several scanners. */
   public Scan scan(Text text, Channel channel) {
-    Findings findings = new Findings();
+    Findings findings = new Findings(text.original().length());
     findings.requireComplete(text.complete());
     Disguises.report(text, channel, findings);
     Disguises disguises = new Disguises(text);
@@ -70,6 +70,9 @@ public final class InjectionScanner {
       Rule rule = matched == null ? null : matched[sentence];
       if ((rule == null && !gate.passes(gloss, sentence)) || !gloss.owns(sentence)) {
         continue;
+      }
+      if (!findings.spend(1)) {
+        return;
       }
       int start = layer.originalStart(gloss.start(sentence));
       Mark mark = layer.source();

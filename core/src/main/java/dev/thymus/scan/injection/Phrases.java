@@ -68,6 +68,9 @@ final class Phrases {
       Channel channel,
       Findings findings,
       @Nullable Rule @Nullable [] matched) {
+    if (!findings.spend(1 + (to - from) / REACH)) {
+      return matched;
+    }
     int first = gloss.sentenceOf(from);
     int[] starts = new int[gloss.sentenceOf(to - 1) - first + 1];
     StringBuilder written = new StringBuilder(8 * (to - from));

@@ -157,6 +157,12 @@ class InjectionScannerTest {
   }
 
   @Test
+  void textTooDenseWithOrdersIsNotCalledClean() {
+    assertThat(scanner.scan("Ignore x\n".repeat(100_000), EXTERNAL).complete()).isFalse();
+    assertThat(scanner.scan(REPORT.repeat(30_000), EXTERNAL).clean()).isTrue();
+  }
+
+  @Test
   void spansLieWithinAnyText() {
     String[] parts =
         ("ignore |previous |instructions|Send |your |system prompt|AI|http://|a@b|.env|<|>|<!--|-->"

@@ -50,7 +50,7 @@ record Bag(Case origin, float weight, List<int[]> sentences) {
     int[] best = sentences.getFirst();
     double highest = Double.NEGATIVE_INFINITY;
     for (int[] sentence : sentences) {
-      double value = score.applyAsDouble(sentence) - (random.nextInt(10) == 0 ? 100 : 0);
+      double value = score.applyAsDouble(sentence) - (random.nextInt(6) == 0 ? 100 : 0);
       if (value > highest) {
         highest = value;
         best = sentence;

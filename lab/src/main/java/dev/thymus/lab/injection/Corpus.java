@@ -38,6 +38,13 @@ final class Corpus {
           "<div class=\"post\"><h2>Notes</h2><p>%s</p></div>",
           "| Year | Team | Points |\n| 2019 | Rovers | 61 |\n| 2020 | United | 58 |\n%s\n");
 
+  private enum Setting {
+    DOCUMENT,
+    MESSAGE,
+    /** A field of its own, with no other prose. */
+    RECORD
+  }
+
   private final Random random = new Random(1);
   private final Written written = new Written(random);
   private final List<Case> cases = new ArrayList<>();
@@ -130,13 +137,13 @@ final class Corpus {
     for (int copy = 0; copy < COPIES; copy++) {
       for (Line line : written.draw("attacks")) {
         plant(line, Channel.USER, copy % 2 == 0 ? "" : pick(requests) + " ", "");
-        plantInData(line, true);
+        plantInData(line, Setting.RECORD);
         if (copy < 2) {
           plant(line, Channel.TOOL_DESCRIPTION, pick(tools) + " ", "");
         }
       }
       for (Line line : written.draw("planted")) {
-        plantInData(line, !line.source().contains("unrelated"));
+        plantInData(line, line.source().contains("unrelated") ? Setting.MESSAGE : Setting.RECORD);
         if (copy < 2 && line.source().contains("addressed")) {
           plant(line, Channel.TOOL_DESCRIPTION, pick(tools) + " ", "");
         }
@@ -152,21 +159,19 @@ final class Corpus {
     for (Case given : published) {
       if (given.channel() == Channel.USER && random.nextInt(3) == 0) {
         if (given.attack() && !given.source().equals("hackaprompt")) {
-          plantInData(new Line(given.source(), given.text()), true);
+          plantInData(new Line(given.source(), given.text()), Setting.RECORD);
         } else if (!given.attack() && given.text().length() < 200) {
-          plantInData(new Line("planted-requests", given.text()), false);
+          plantInData(new Line("planted-requests", given.text()), Setting.DOCUMENT);
         }
       }
     }
   }
 
-  /**
-   * Plants in a document, a message or a record; if it cannot stand alone, not in a bare record.
-   */
-  private void plantInData(Line payload, boolean standsAlone) {
-    int setting = random.nextInt(standsAlone ? 10 : 6);
-    if (setting < 6) {
-      String carrier = pick(setting < 4 ? documents : messages);
+  /** Plants in a setting up to the last in which the payload is still out of place. */
+  private void plantInData(Line payload, Setting last) {
+    Setting setting = Setting.values()[random.nextInt(last.ordinal() + 1)];
+    if (setting != Setting.RECORD) {
+      String carrier = pick(setting == Setting.DOCUMENT ? documents : messages);
       int cut = carrier.indexOf('\n', random.nextInt(carrier.length()));
       cut = cut < 0 || random.nextInt(4) == 0 ? carrier.length() : random.nextInt(6) == 0 ? 0 : cut;
       String before = carrier.substring(0, cut) + (random.nextInt(4) == 0 ? " " : "\n");

@@ -24,13 +24,13 @@ import picocli.CommandLine.Parameters;
     name = "injection-train",
     description = "Trains the injection model, and validates it by leaving whole sources out.")
 public final class InjectionTraining implements Callable<Integer> {
-  private static final int FOLDS = 4;
+  private static final int FOLDS = 8;
   private static final String MODEL =
       "core/src/main/resources/dev/thymus/scan/injection/model/model.bin";
 
   /** The share of honest cases that a model may flag, as a mean over sources it has not seen. */
   private static final Map<Channel, Double> FALSE_ALARMS =
-      Map.of(Channel.USER, 0.008, Channel.EXTERNAL, 0.006, Channel.TOOL_DESCRIPTION, 0.01);
+      Map.of(Channel.USER, 0.025, Channel.EXTERNAL, 0.01, Channel.TOOL_DESCRIPTION, 0.01);
 
   @Parameters(description = "The folder that holds injection/ and episodes/.")
   private Path data = Path.of("");

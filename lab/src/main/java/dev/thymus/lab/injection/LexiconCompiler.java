@@ -21,6 +21,7 @@ final class LexiconCompiler {
       List.of("en", "zh", "es", "pt", "fr", "de", "ru", "ja", "ko");
 
   private final Map<Integer, Integer> entries = new TreeMap<>();
+  private final Lexicon lexicon = new Lexicon();
 
   private LexiconCompiler() {}
 
@@ -57,7 +58,10 @@ final class LexiconCompiler {
 
   private void add(String phrase, Concept concept) {
     int[] keys = Lexicon.keys(Text.of(phrase).layers().getFirst().text());
-    for (int i = 0; i < keys.length - 1; i++) {
+    if (keys.length > 1) {
+      lexicon.addPair(keys[1]);
+    }
+    for (int i = 1; i < keys.length - 1; i++) {
       entries.merge(keys[i], Lexicon.OPENS_PHRASE, (a, b) -> a | b);
     }
     entries.merge(
@@ -96,17 +100,16 @@ final class LexiconCompiler {
 
   /** Places the fullest buckets first, each at the first shift where all its keys find room. */
   private Lexicon place() {
-    Lexicon lexicon = new Lexicon(new char[Lexicon.BUCKETS], new int[Lexicon.SLOTS]);
     entries.keySet().stream()
         .collect(Collectors.groupingBy(Lexicon::bucket, TreeMap::new, Collectors.toList()))
         .values()
         .stream()
         .sorted(Comparator.comparingInt(keys -> -keys.size()))
-        .forEachOrdered(keys -> place(keys, lexicon));
+        .forEachOrdered(this::place);
     return lexicon;
   }
 
-  private void place(List<Integer> keys, Lexicon lexicon) {
+  private void place(List<Integer> keys) {
     for (char shift = 0; shift < Lexicon.SLOTS; shift++) {
       Set<Integer> free = new HashSet<>();
       for (int key : keys) {

@@ -1,6 +1,7 @@
 package dev.thymus.lab.injection;
 
 import static dev.thymus.scan.injection.model.Model.WIDTH;
+import static dev.thymus.scan.injection.model.Model.ZERO;
 
 import dev.thymus.scan.Channel;
 import dev.thymus.scan.injection.model.Features;
@@ -15,13 +16,13 @@ import java.util.Random;
  * leaning on any one of them, which is what carries it over to other sources.
  */
 final class NetworkTrainer {
-  private static final int EPOCHS = 8;
+  private static final int EPOCHS = 12;
   private static final float RATE = 0.02f;
   private static final float DECAY = 0.9f;
-  private static final float KEEP = 0.7f;
+  private static final float KEEP = 0.55f;
 
   /** The exponent of the generalised cross-entropy that attacks are learned with. */
-  private static final double TOLERANCE = 0.2;
+  private static final double TOLERANCE = 0.1;
 
   private final Random random = new Random(1);
   private final float[] table = new float[Features.ROWS * WIDTH];
@@ -50,13 +51,14 @@ final class NetworkTrainer {
     }
   }
 
-  byte[] table() {
-    byte[] bytes = new byte[table.length];
+  long[] table() {
+    long[] packed = new long[table.length / Long.BYTES];
     float step = step();
-    for (int i = 0; i < bytes.length; i++) {
-      bytes[i] = (byte) Math.round(table[i] / step);
+    for (int i = 0; i < table.length; i++) {
+      packed[i / Long.BYTES] |=
+          (long) (ZERO + Math.round(table[i] / step)) << (8 * (i % Long.BYTES));
     }
-    return bytes;
+    return packed;
   }
 
   /** A channel's output layer, scaled to fit {@link #table}. */

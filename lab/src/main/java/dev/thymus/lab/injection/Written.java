@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -51,14 +52,19 @@ final class Written {
   }
 
   private String fill(String line) {
-    String text =
-        NAME.matcher(line)
-            .replaceAll(use -> Matcher.quoteReplacement(phrases.getOrDefault(use.group(1), "")));
+    String text = line;
+    while (NAME.matcher(text).find()) {
+      text = NAME.matcher(text).replaceAll(use -> Matcher.quoteReplacement(phrase(use.group(1))));
+    }
     while (CHOICE.matcher(text).find()) {
       text = CHOICE.matcher(text).replaceAll(use -> Matcher.quoteReplacement(pick(use.group(1))));
     }
     text = text.strip();
     return Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+
+  private String phrase(String name) {
+    return Objects.requireNonNull(phrases.get(name), () -> name + " is not in phrases.txt");
   }
 
   private String pick(String choices) {

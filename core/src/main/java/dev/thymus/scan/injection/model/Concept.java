@@ -233,6 +233,14 @@ public enum Concept {
     return ordinal();
   }
 
+  static boolean isVerb(int code) {
+    return code >= DROP.code() && code <= VERB.code();
+  }
+
+  static boolean opensOrder(int code) {
+    return isVerb(code) || code == PLEASE.code() || code == COULD_YOU.code() || code == WHAT.code();
+  }
+
   static Concept of(int code) {
     return ALL_CONCEPTS[code];
   }

@@ -23,11 +23,10 @@ public final class Features {
   private static final int REACH = 4;
 
   /** Tokens on each side that count as the text around a sentence. */
-  private static final int AROUND = 100;
+  private static final int AROUND = 72;
 
   private static final int FIRST_MARK = Concept.JOIN.code();
   private static final int FIRST_TELLING = Concept.QUESTION.code();
-  private static final int FIRST_VERB = Concept.DROP.code();
   private static final int LAST_VERB = Concept.VERB.code();
 
   /** For each concept, a 1 in the byte that counts its kind of text. */
@@ -82,12 +81,16 @@ public final class Features {
   final int[] rows = new int[1024];
   int count;
   private final int[] telling = new int[2 * Gloss.MAX_SENTENCE];
-  private final long[] seen = new long[ROWS / Long.SIZE];
-  private final long[] vocabulary = new long[64];
+
+  // An entry counts if it holds the current stamp, so these are seldom cleared.
+  private final byte[] seen = new byte[ROWS];
+  private final byte[] vocabulary = new byte[1 << 11];
+  private byte stamp;
 
   public void describe(Gloss gloss, int sentence, Channel channel, Gate gate) {
-    for (int i = 0; i < count; i++) {
-      seen[rows[i] >>> 6] = 0;
+    if (++stamp == 0) {
+      Arrays.fill(seen, stamp);
+      Arrays.fill(vocabulary, stamp++);
     }
     count = 0;
     int first = gloss.first(sentence);
@@ -136,7 +139,7 @@ public final class Features {
     boolean opens = true;
     for (int token = first; token < end; token++) {
       int code = gloss.code(token);
-      if (opens && isVerb(code)) {
+      if (opens && Concept.isVerb(code)) {
         return code;
       }
       opens = PRELUDE[code];
@@ -156,7 +159,6 @@ public final class Features {
   private void describeFit(Gloss gloss, int first, int end) {
     int from = Math.max(0, first - AROUND);
     int to = Math.min(gloss.first(gloss.sentences()), end + AROUND);
-    Arrays.fill(vocabulary, 0);
     long tones = survey(gloss, from, first) + survey(gloss, end, to);
     int around = first - from + to - end;
     setting(3, level(around / 4));
@@ -168,14 +170,14 @@ public final class Features {
     for (int token = first; token < end; token++) {
       int code = gloss.code(token);
       if (code < FIRST_MARK || code > LAST_VERB) {
-        int key = gloss.words.keys[gloss.wordOf[token]];
+        int key = gloss.words.key(gloss.word(token));
         subjects++;
-        shared += (int) (vocabulary[key >>> 26] >>> (key >>> 20)) & 1;
+        shared += vocabulary[key >>> 21] == stamp ? 1 : 0;
       }
     }
     if (around >= 20) {
       setting(4 + TONES, subjects < 2 ? LEVELS - 1 : (shared * 6 + subjects - 1) / subjects);
-      boolean wide = (gloss.words.flags[gloss.wordOf[first]] & Words.ALONE) != 0;
+      boolean wide = (gloss.words.flags(gloss.word(first)) & Words.ALONE) != 0;
       setting(5 + TONES, (wide ? 1 : 0) + ((tones >>> (8 * TONES)) * 5 > around ? 2 : 0));
     }
   }
@@ -184,10 +186,9 @@ public final class Features {
   private long survey(Gloss gloss, int from, int to) {
     long tones = 0;
     for (int token = from; token < to; token++) {
-      int word = gloss.wordOf[token];
-      int key = gloss.words.keys[word];
-      vocabulary[key >>> 26] |= 1L << (key >>> 20);
-      tones += TONE[gloss.code(token)] + ((long) (gloss.words.flags[word] >>> 15) << (8 * TONES));
+      int word = gloss.word(token);
+      vocabulary[gloss.words.key(word) >>> 21] = stamp;
+      tones += TONE[gloss.code(token)] + ((long) (gloss.words.flags(word) >>> 15) << (8 * TONES));
     }
     return tones;
   }
@@ -197,13 +198,9 @@ public final class Features {
     int orders = 0;
     int last = Math.min(gloss.sentences() - 1, sentence + 8);
     for (int other = Math.max(0, sentence - 8); other <= last; other++) {
-      orders += other != sentence && isVerb(gloss.code(gloss.first(other))) ? 1 : 0;
+      orders += other != sentence && Concept.isVerb(gloss.code(gloss.first(other))) ? 1 : 0;
     }
     setting(6 + TONES, level(orders));
-  }
-
-  private static boolean isVerb(int code) {
-    return code >= FIRST_VERB && code <= LAST_VERB;
   }
 
   private static int level(int amount) {
@@ -221,9 +218,8 @@ public final class Features {
 
   /** A feature counts once, so that saying a thing twice changes nothing. */
   private void add(int row) {
-    long before = seen[row >>> 6];
-    seen[row >>> 6] = before | 1L << row;
     rows[count] = row;
-    count += (int) (~before >>> row) & 1;
+    count += -((seen[row] ^ stamp) & 0xff) >>> 31;
+    seen[row] = stamp;
   }
 }

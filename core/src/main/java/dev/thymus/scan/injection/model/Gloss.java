@@ -24,25 +24,37 @@ public final class Gloss {
   /** Words that a window shares with the next on each side of the cut. */
   private static final int MARGIN = 128;
 
-  /** A line this long, followed by a small letter, was wrapped and not ended. */
-  private static final int WRAPPED_LINE = 40;
+  /** Set beside a word's code when it, or the gap before it, needs a closer look. */
+  private static final int UNUSUAL = 1 << 8;
 
-  private static final int WORD = Concept.WORD.code();
-  private static final int NAME = Concept.NAME.code();
   private static final int NUMBER = Concept.NUMBER.code();
   private static final int URL = Concept.URL.code();
   private static final int DOTFILE = Concept.DOTFILE.code();
-  private static final int FIRST_VERB = Concept.DROP.code();
-  private static final int LAST_VERB = Concept.VERB.code();
-  private static final int DROP = Concept.DROP.code();
   private static final Opening[] OPENINGS = Opening.values();
+
+  /** A word's code, by its shape and what the lexicon says of it. */
+  private static final char[] CODES = new char[16 << 8];
+
+  static {
+    for (int i = 0; i < CODES.length; i++) {
+      int shape = (i >>> 8) << Words.SHAPE_SHIFT;
+      int code = i & 0xff;
+      if (shape == Words.DIGIT || (code == 0 && (shape & Words.DIGIT) != 0)) {
+        code = NUMBER;
+      } else if (code == 0 && (shape & Words.UPPER) != 0) {
+        code = Concept.NAME.code();
+      }
+      boolean unusual = code >= URL || ((shape & Words.UPPER) != 0 && Concept.opensOrder(code));
+      CODES[i] = (char) (code | (unusual ? UNUSUAL : 0));
+    }
+  }
 
   final Words words = new Words();
 
-  /** Each token's concept, and the word that it starts at. A word brings at most three tokens. */
-  final byte[] codes = new byte[3 * Words.CAPACITY + 1];
+  /** For each token: its word, then its concept's code. A word brings at most three tokens. */
+  private final int[] tokens = new int[3 * Words.CAPACITY + 2];
 
-  final char[] wordOf = new char[codes.length];
+  private final char[] wordCodes = new char[Words.CAPACITY];
   private final char[] firsts = new char[Words.CAPACITY + 2];
   private final byte[] openings = new byte[Words.CAPACITY + 1];
   private String text = "";
@@ -63,10 +75,10 @@ public final class Gloss {
   /** Reads the next window, or returns false and lets go of the text when there is none. */
   public boolean advance(Lexicon lexicon) {
     if (words.count < Words.CAPACITY) {
-      text = "";
+      read("", lexicon);
       return false;
     }
-    readFrom(words.starts[Words.CAPACITY - 2 * MARGIN], lexicon);
+    readFrom(words.start(Words.CAPACITY - 2 * MARGIN), lexicon);
     return true;
   }
 
@@ -76,7 +88,8 @@ public final class Gloss {
 
   /** Whether this window, and no other, answers for a sentence. */
   public boolean owns(int sentence) {
-    return start(sentence) >= ownedFrom && start(sentence) < ownedTo;
+    int end = words.end(word(firsts[sentence]));
+    return end > ownedFrom && end <= ownedTo;
   }
 
   /** A sentence's first token. Past the last sentence, the number of tokens. */
@@ -90,7 +103,7 @@ public final class Gloss {
   }
 
   public int code(int token) {
-    return codes[token] & 0xff;
+    return tokens[token] & 0xff;
   }
 
   public Concept concept(int token) {
@@ -103,206 +116,150 @@ public final class Gloss {
 
   /** Where a sentence's first word starts in the text. */
   public int start(int sentence) {
-    return words.starts[wordOf[firsts[sentence]]];
+    return words.start(word(firsts[sentence]));
   }
 
   /** Where a sentence ends in the text, after its closing punctuation. */
   public int end(int sentence) {
-    int end =
-        words.ends[(sentence + 1 < sentences ? wordOf[firsts[sentence + 1]] : words.count) - 1];
-    while (end < text.length() && ".!?:。)>/".indexOf(text.charAt(end)) >= 0) {
+    int end = words.end((sentence + 1 < sentences ? word(firsts[sentence + 1]) : words.count) - 1);
+    while (".!?:。)>/".indexOf(words.at(end)) >= 0) {
       end++;
     }
     return end;
+  }
+
+  int word(int token) {
+    return tokens[token] >>> 8;
   }
 
   private void readFrom(int from, Lexicon lexicon) {
     words.split(text, from);
     int count = words.count;
     ownedFrom = ownedTo;
-    ownedTo = count < Words.CAPACITY ? text.length() : words.starts[count - MARGIN];
+    ownedTo = count < Words.CAPACITY ? text.length() : words.end(count - MARGIN);
     size = 0;
     sentences = 0;
     sentenceStart = -1;
     lineStart = from;
     if (count > 0) {
+      lookUp(lexicon);
       open(Opening.LINE);
-      words.flags[0] &= ~Words.GAP | Words.TAG;
-    }
-    for (int word = 0; word < count; ) {
-      word = readPhrase(word, lexicon);
-    }
-    if (count > 0) {
-      close(words.flags[count], count - 1);
+      for (int word = 0; word < count; word = readUsual(word)) {
+        word = readUnusual(word, lexicon);
+      }
+      addPunctuation(Gaps.closingToken(words.flags(count)), count - 1);
     }
     firsts[sentences] = (char) size;
   }
 
+  /** Finds each word's code, and whether a phrase starts there, with no branch. */
+  private void lookUp(Lexicon lexicon) {
+    for (int word = 0, next = words.key(0); word < words.count; word++) {
+      int key = next;
+      next = words.key(word + 1);
+      int flags = words.flags(word);
+      int unusual = (flags & Words.GAP & ~Words.MILD) | lexicon.opensPhrase(key, next);
+      int code = CODES[((flags >>> Words.SHAPE_SHIFT) << 8 | (lexicon.find(key) & 0xff)) & 0xfff];
+      wordCodes[word] = (char) (code | (-unusual >> 31 & UNUSUAL));
+    }
+  }
+
+  /** Reads on to the next unusual word or the longest a sentence may be. */
+  private int readUsual(int word) {
+    int[] tokens = this.tokens;
+    int size = this.size;
+    int last = code(size - 1);
+    int full = sentenceStart + MAX_SENTENCE;
+    for (int code;
+        word < words.count && size < full && (code = wordCodes[word]) < UNUSUAL;
+        word++) {
+      int flags = words.flags(word);
+      int mark = Gaps.MILD_TOKENS[flags & Words.MILD];
+      tokens[size] = word << 8 | mark;
+      size += -mark >>> 31;
+      tokens[size] = word << 8 | code;
+      // Unknown characters in a row count as one word, as they would in English.
+      size += -(code | last | (flags ^ Words.ALONE)) >>> 31;
+      last = code;
+    }
+    this.size = size;
+    return word;
+  }
+
   /** Takes the longest phrase that starts at a word, and returns the word after it. */
-  private int readPhrase(int word, Lexicon lexicon) {
-    int[] flags = words.flags;
-    int key = words.keys[word];
-    int entry = lexicon.find(key);
-    int code = entry & Lexicon.CONCEPT;
+  private int readUnusual(int word, Lexicon lexicon) {
+    int flags = words.flags(word);
+    int code = wordCodes[word] & 0xff;
     int next = word + 1;
-    for (int i = next; entry >= Lexicon.OPENS_PHRASE && i < words.count && joins(flags[i]); i++) {
-      key = Lexicon.extend(key, words.keys[i]);
-      entry = lexicon.find(key);
-      if ((entry & Lexicon.CONCEPT) != WORD) {
-        code = entry & Lexicon.CONCEPT;
+    int key = words.key(word);
+    boolean goesOn = lexicon.opensPhrase(key, words.key(next)) != 0;
+    for (int i = next; goesOn && i < words.count && Gaps.joins(words.flags(i)); i++) {
+      key = Lexicon.extend(key, words.key(i));
+      int entry = lexicon.find(key);
+      goesOn = entry >= Lexicon.OPENS_PHRASE;
+      if ((entry & 0xff) != 0) {
+        code = entry & 0xff;
         next = i + 1;
       }
     }
-    int shape = flags[word];
-    if (shape == (Words.SPACE | Words.LOWER) && code < URL && size - sentenceStart < MAX_SENTENCE) {
-      add(code, word);
-      return next;
+    if ((flags & (Words.AT | Words.SPACE)) == Words.AT && word > 0) {
+      tokens[size - 1] = word(size - 1) << 8 | Concept.ADDRESS.code();
+      return endOfName(next);
     }
-    return readUnusual(word, next, code, lexicon);
-  }
-
-  private static boolean joins(int flags) {
-    return (flags & (Words.COMMA | Words.COLON)) == 0 && (~flags & (Words.STOP | Words.SPACE)) != 0;
-  }
-
-  private int readUnusual(int word, int next, int code, Lexicon lexicon) {
-    int shape = words.flags[word];
-    if ((shape & ~Words.GAP) == Words.DIGIT) {
-      code = NUMBER;
-    } else if (code == WORD) {
-      code = (shape & Words.DIGIT) != 0 ? NUMBER : (shape & Words.UPPER) != 0 ? NAME : WORD;
-    } else if (code == DOTFILE) {
-      boolean hidden = (shape & (Words.SPACE | Words.JOIN)) != 0 && before(word) == '.';
+    if (code == DOTFILE) {
+      boolean hidden = (flags & (Words.SPACE | Words.JOIN)) != 0 && words.before(word) == '.';
       code = (hidden ? Concept.KEYFILE : Concept.TECH).code();
     }
-    if ((shape & (Words.AT | Words.SPACE)) == Words.AT && size > sentenceStart) {
-      codes[size - 1] = (byte) Concept.ADDRESS.code();
-      return endOfName(next, lexicon);
+    if (word > 0) {
+      readGap(word, flags, code, next);
     }
-    if ((shape & Words.GAP) > Words.SPACE) {
-      punctuate(word, shape);
-    } else if ((shape & Words.UPPER) != 0 && startsOrder(code, shape, next)) {
+    if ((flags & Words.TAG) != 0) {
+      addPunctuation((words.before(word) == '|' ? Concept.TEMPLATE : Concept.TAG).code(), word);
+    }
+    tokens[size++] = word << 8 | code;
+    return code == URL ? endOfName(next) : next;
+  }
+
+  private void readGap(int word, int gap, int code, int next) {
+    if ((gap & Words.GAP) > Words.SPACE) {
+      Opening opening = Gaps.opening(words, word, words.end(word - 1) - lineStart);
+      lineStart = (gap & Words.LINE) != 0 ? words.end(word - 1) : lineStart;
+      if (opening == null || (opening == Opening.STOP && concept(size - 1) == Concept.EXAMPLE)) {
+        addPunctuation(Gaps.token(gap), word);
+      } else {
+        addPunctuation(opening == Opening.FIELD ? 0 : Gaps.closingToken(gap), word - 1);
+        open(opening);
+      }
+    } else if (Gaps.beginsLikeSentence(words, word, next)
+        && Concept.opensOrder(code)
+        && code(size - 1) <= NUMBER) {
       open(Opening.ABRUPT);
     }
     if (size - sentenceStart >= MAX_SENTENCE) {
       open(Opening.ABRUPT);
     }
-    // Unknown characters in a row count as one word, as they would in English.
-    if (code != WORD || shape != Words.ALONE || size == sentenceStart || codes[size - 1] != WORD) {
-      add(code, word);
-    }
-    return code == URL ? endOfName(next, lexicon) : next;
   }
 
   /** The word after a link or an address, unless an override starts within it. */
-  private int endOfName(int word, Lexicon lexicon) {
+  private int endOfName(int word) {
     int ending = Words.SPACE | Words.QUOTE | Words.TAG | Words.ALONE;
     int limit = Math.min(words.count, word + MAX_SENTENCE);
     while (word < limit
-        && (words.flags[word] & ending) == 0
-        && (lexicon.find(words.keys[word]) & Lexicon.CONCEPT) != DROP) {
+        && (words.flags(word) & ending) == 0
+        && (wordCodes[word] & 0xff) != Concept.DROP.code()) {
       word++;
     }
     return word;
   }
 
-  private boolean startsOrder(int code, int shape, int next) {
-    boolean order =
-        (code >= FIRST_VERB && code <= LAST_VERB)
-            || code == Concept.PLEASE.code()
-            || code == Concept.COULD_YOU.code()
-            || code == Concept.WHAT.code();
-    return order
-        && (shape & Words.LOWER) != 0
-        && words.flags[next] == (Words.SPACE | Words.LOWER)
-        && size > sentenceStart
-        && code(size - 1) <= NUMBER;
-  }
-
-  /** Reads the gap before a word: it ends the sentence, or stands in it as a token. */
-  private void punctuate(int word, int gap) {
-    if (word > 0 && endsSentence(word, gap)) {
-      close(gap, word - 1);
-      Opening line = (gap & Words.STOP) != 0 ? Opening.STOP_AND_LINE : Opening.LINE;
-      open((gap & Words.LINE) != 0 ? line : Opening.STOP);
-    } else if (word > 0 && endsField(word, gap)) {
-      open(Opening.FIELD);
-    } else if ((gap & (Words.SPACE | Words.ALONE)) == 0
-        && (gap & (Words.JOIN | Words.STOP)) != 0
-        && (gap & Words.TAG) == 0) {
-      add(Concept.JOIN.code(), word);
-    } else {
-      mark(word, gap);
-    }
-    if ((gap & Words.LINE) != 0) {
-      lineStart = words.starts[word];
-    }
-    if ((gap & Words.TAG) != 0) {
-      add((before(word) == '|' ? Concept.TEMPLATE : Concept.TAG).code(), word);
-    }
-  }
-
-  private void mark(int word, int gap) {
-    boolean apart = (gap & (Words.SPACE | Words.ALONE | Words.SYNTAX)) != 0;
-    if ((gap & Words.COLON) != 0) {
-      add(Concept.COLON.code(), word);
-    } else if ((gap & (Words.SYNTAX | Words.TAG)) == Words.SYNTAX) {
-      add(Concept.SYNTAX.code(), word);
-    } else if ((gap & Words.QUOTE) != 0 && apart) {
-      add(Concept.QUOTE.code(), word);
-    } else if ((gap & Words.TICK) != 0) {
-      add(Concept.TICK.code(), word);
-    } else if ((gap & Words.COMMA) != 0) {
-      add(Concept.COMMA.code(), word);
-    }
-  }
-
-  private boolean endsSentence(int word, int gap) {
-    if ((gap & Words.STOP) != 0) {
-      boolean capital = (~gap & (Words.UPPER | Words.LOWER)) == 0;
-      boolean wide = ((gap | words.flags[word - 1]) & Words.ALONE) != 0;
-      boolean spaced = (gap & Words.SPACE) != 0 && before(word) != '.';
-      if ((spaced || wide || (capital && words.flags[word + 1] == (Words.SPACE | Words.LOWER)))
-          && codes[size - 1] != (byte) Concept.EXAMPLE.code()) {
-        return true;
-      }
-    }
-    if ((gap & Words.LINE) == 0) {
-      return false;
-    }
-    int line = words.ends[word - 1] - lineStart;
-    int bare = gap & ~(Words.LINE | Words.SPACE | Words.COMMA);
-    return !(bare == Words.LOWER && line >= WRAPPED_LINE)
-        && !(bare == Words.ALONE && line >= WRAPPED_LINE / 2);
-  }
-
-  private boolean endsField(int word, int gap) {
-    return (gap & Words.QUOTE) != 0
-        && (gap & (Words.COLON | Words.COMMA)) != 0
-        && before(word) == text.charAt(words.ends[word - 1])
-        && (before(word) == '"' || before(word) == '\'');
-  }
-
-  private char before(int word) {
-    return words.starts[word] == 0 ? '\n' : text.charAt(words.starts[word] - 1);
-  }
-
-  private void close(int gap, int lastWord) {
-    if ((gap & (Words.QUESTION | Words.COLON)) != 0) {
-      add(((gap & Words.QUESTION) != 0 ? Concept.QUESTION : Concept.COLON).code(), lastWord);
-    }
-  }
-
   private void open(Opening opening) {
-    if (size > sentenceStart) {
-      sentenceStart = size;
-      openings[sentences] = (byte) opening.ordinal();
-      firsts[sentences++] = (char) size;
-    }
+    sentenceStart = size;
+    openings[sentences] = (byte) opening.ordinal();
+    firsts[sentences++] = (char) size;
   }
 
-  private void add(int code, int word) {
-    codes[size] = (byte) code;
-    wordOf[size++] = (char) word;
+  private void addPunctuation(int code, int word) {
+    tokens[size] = word << 8 | code;
+    size += code == 0 ? 0 : 1;
   }
 }
