@@ -9,8 +9,10 @@ import dev.thymus.json.Json;
 import dev.thymus.policy.Credentials;
 import dev.thymus.policy.OwnFiles;
 import dev.thymus.policy.Policy;
+import dev.thymus.policy.Principal;
 import dev.thymus.policy.TrustedDestinations;
 import dev.thymus.scan.action.ActionScanner;
+import dev.thymus.scan.reply.ReplyContext;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ public final class Checkpoint {
   private static final int MOST_CACHED_TOOLS = 10_000;
 
   private final Policy policy;
+  private final Credentials credentials;
   private final SecretStage secrets;
   private final InjectionStage injection;
   private final List<BiConsumer<Event.Call, Reading>> callStages;
@@ -36,6 +39,7 @@ public final class Checkpoint {
   public Checkpoint(
       Policy policy, OwnFiles ownFiles, Credentials credentials, Fingerprints fingerprints) {
     this.policy = policy;
+    this.credentials = credentials;
     ActionScanner commands = new ActionScanner();
     AccessStage access = new AccessStage(ownFiles, commands);
     ActionStage actions = new ActionStage(commands);
@@ -105,6 +109,17 @@ public final class Checkpoint {
               replyStages,
               new Reading(reply, "", Roles.NONE, Json.of(reply.text()), policy, now));
     };
+  }
+
+  /** Checks a reply that arrives in chunks. It needs no state. */
+  public ReplyWatch watch(Principal principal, ReplyContext context, Instant now) {
+    return new ReplyWatch(
+        context,
+        rule ->
+            policy.exceptions().stream()
+                .anyMatch(exception -> exception.lifts(rule, "", principal.name(), now)),
+        policy.observe(),
+        credentials);
   }
 
   /** Why a definition must be withheld from agents, or "" when it is clean. */

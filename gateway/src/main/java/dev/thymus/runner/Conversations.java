@@ -82,6 +82,11 @@ public final class Conversations implements Store.Cache {
     return new View(sql, principal, name, now, idle).taintSource();
   }
 
+  /** The conversation as it stands, for a decision that will not be kept. */
+  Snapshot peek(Sql sql, Origin origin, Instant now, Duration idle) {
+    return new View(sql, origin.principal().name(), origin.conversation(), now, idle);
+  }
+
   /** Opens the conversation for one event. */
   View open(Sql sql, Origin origin, Instant now, Duration idle) {
     View view = new View(sql, origin.principal().name(), origin.conversation(), now, idle);

@@ -49,6 +49,13 @@ final class Details {
     };
   }
 
+  /** With a text that holds no secrets. */
+  static JsonObject clipped(JsonObject detail, String text, int longest) {
+    return text.length() > longest
+        ? detail.with("text", text.substring(0, longest)).with("text_truncated", true)
+        : detail.with("text", text);
+  }
+
   private static JsonObject describe(Tool tool) {
     return tool.kind() == Tool.Kind.TOOL
         ? JsonObject.EMPTY

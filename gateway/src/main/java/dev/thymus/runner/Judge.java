@@ -35,6 +35,7 @@ final class Judge {
   private final Origin origin;
   private final Inspection inspection;
   private final Instant now;
+  private final Sightings.@Nullable Sighting sighting;
   private final Conversations.View conversation;
 
   /**
@@ -54,10 +55,12 @@ final class Judge {
     this.ledger = ledger;
     this.config = config;
     this.sql = sql;
-    this.origin = origin;
+
     this.inspection = inspection;
     now = ledger.clock().instant();
-    conversation = ledger.conversations().open(sql, origin, now, config.sharedTaintIdle());
+    sighting = ledger.sightings().find(sql, origin, inspection.event(), now);
+    this.origin = sighting == null ? origin : sighting.origin();
+    conversation = ledger.conversations().open(sql, this.origin, now, config.sharedTaintIdle());
   }
 
   /**
@@ -67,6 +70,9 @@ final class Judge {
    * @param awaited the id of the request that it is already waiting for
    */
   Ruled call(Event.Call call, JsonObject detail, Json request, @Nullable String awaited) {
+    if (sighting != null && awaited == null) {
+      return join(sighting, detail);
+    }
     Approvals approvals = ledger.approvals();
     Approval prior =
         awaited != null
@@ -117,8 +123,22 @@ final class Judge {
               outcome.verdict(),
               conversation.isTaintedBy(outcome) ? detail.with("taints", true) : detail));
     }
+    if (sighting != null && always) {
+      sighting.forget(sql);
+    }
     rider.write(sql, outcome.verdict(), conversation.exposure().tainted());
     return outcome.verdict();
+  }
+
+  private Ruled join(Sightings.Sighting seen, JsonObject detail) {
+    Verdict verdict = Sightings.Sighting.standing(inspection.decide(conversation, now).verdict());
+    if (verdict.decision() == Decision.DENY) {
+      seen.forget(sql);
+      return refuse(verdict, detail, null);
+    }
+    seen.claim(sql);
+    return new Ruled(
+        verdict, record("call", verdict, detail.with("joined", true)), null, false, "");
   }
 
   private Ruled admit(Outcome outcome, JsonObject detail, @Nullable Approval prior) {

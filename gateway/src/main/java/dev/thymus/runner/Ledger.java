@@ -26,7 +26,8 @@ public record Ledger(
     Approvals approvals,
     Allowances allowances,
     Pins pins,
-    Conversations conversations)
+    Conversations conversations,
+    Sightings sightings)
     implements AutoCloseable {
 
   public static Ledger on(Store store, InstantSource clock) {
@@ -40,7 +41,8 @@ public record Ledger(
         new Approvals(store, audit),
         allowances,
         new Pins(store, audit),
-        new Conversations(store, audit, allowances));
+        new Conversations(store, audit, allowances),
+        new Sightings(store));
   }
 
   /**

@@ -47,7 +47,7 @@ public final class Runner {
   private final Consumer<String> notices;
   private final Log log;
 
-  private record Read(Inspection inspection, JsonObject detail, @Nullable Json content) {}
+  record Read(Inspection inspection, JsonObject detail, @Nullable Json content) {}
 
   /** A call on its way to a verdict. */
   private record Attempt(
@@ -361,7 +361,7 @@ public final class Runner {
     }
   }
 
-  private Read readNow(Event event) {
+  Read readNow(Event event) {
     Rules current = rules.get();
     Inspection inspection = current.checkpoint().inspect(event, ledger.clock().instant());
     return new Read(
@@ -370,7 +370,7 @@ public final class Runner {
         event instanceof Event.Call ? null : inspection.content());
   }
 
-  private <T> Future<T> onWorker(Callable<T> work) {
+  <T> Future<T> onWorker(Callable<T> work) {
     return vertx.executeBlocking(work, false).map(Objects::requireNonNull);
   }
 

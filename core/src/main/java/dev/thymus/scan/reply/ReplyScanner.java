@@ -1,13 +1,19 @@
 package dev.thymus.scan.reply;
 
 import dev.thymus.scan.secret.SecretScanner;
+import java.util.function.Predicate;
 
 /** Checks replies. Thread-safe. */
 public final class ReplyScanner {
   private final SecretScanner secrets = new SecretScanner();
 
   public ReplyStream stream(ReplyContext context) {
-    return new ReplyStream(context, secrets);
+    return stream(context, _ -> false);
+  }
+
+  /** What breaks only rules that are lifted passes as it is. */
+  public ReplyStream stream(ReplyContext context, Predicate<String> lifted) {
+    return new ReplyStream(context, secrets, lifted);
   }
 
   /** A whole reply is a stream of one chunk, but a quarantine withholds its start too. */

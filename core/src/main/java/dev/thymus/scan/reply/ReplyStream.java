@@ -8,6 +8,7 @@ import dev.thymus.scan.text.Characters;
 import dev.thymus.scan.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Checks one reply as it arrives. Not thread-safe.
@@ -28,6 +29,7 @@ public final class ReplyStream {
   private static final int MAX_FINDINGS = 100;
 
   private final SecretScanner secrets;
+  private final Predicate<String> lifted;
   private final Markdown markdown = new Markdown();
   private final Phrases phrases;
   private final Links links;
@@ -43,7 +45,8 @@ public final class ReplyStream {
   private int wanted = PROSE_HOLD;
   private ReplyAction action = ReplyAction.PASS;
 
-  ReplyStream(ReplyContext context, SecretScanner secrets) {
+  ReplyStream(ReplyContext context, SecretScanner secrets, Predicate<String> lifted) {
+    this.lifted = lifted;
     this.secrets = secrets;
     this.phrases = new Phrases(context);
     this.links = new Links(context);
@@ -135,6 +138,8 @@ public final class ReplyStream {
   }
 
   private String decide(Piece piece) {
+    piece.removals.removeIf(found -> lifted.test(found.rule()));
+    piece.threats.removeIf(found -> lifted.test(found.rule()));
     for (Finding removal : piece.removals) {
       action = ReplyAction.SANITIZE;
       if (findings.size() < MAX_FINDINGS) {

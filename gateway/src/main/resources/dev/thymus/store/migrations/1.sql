@@ -42,7 +42,6 @@ CREATE TABLE conversations (
   private_record BIGINT NOT NULL,
   PRIMARY KEY (principal, name)
 );
-CREATE INDEX conversations_by_time ON conversations (principal, last_call);
 
 -- The conversation is '' for marks that hold for the whole principal.
 CREATE TABLE marks (
@@ -185,3 +184,50 @@ CREATE TABLE votes (
   tainted     INTEGER NOT NULL,
   note        TEXT NOT NULL
 );
+
+-- A turn with a model, under the hash of its history. "root" is the conversation that its own first
+-- branched from, and "taken" says whether a request has gone on from it.
+CREATE TABLE turns (
+  key          BLOB PRIMARY KEY,
+  conversation TEXT NOT NULL,
+  root         TEXT NOT NULL,
+  exposed      INTEGER NOT NULL,
+  taken        INTEGER NOT NULL,
+  time         BIGINT NOT NULL
+) WITHOUT ROWID;
+
+-- Turns whose history a provider holds. The notes are sealed.
+CREATE TABLE responses (
+  principal    TEXT NOT NULL,
+  id           TEXT NOT NULL,
+  conversation TEXT NOT NULL,
+  root         TEXT NOT NULL,
+  time         BIGINT NOT NULL,
+  notes        BLOB NOT NULL,
+  PRIMARY KEY (principal, id)
+);
+
+-- How passages of a root conversation are changed on their way to the model. The edit is sealed.
+CREATE TABLE edits (
+  principal    TEXT NOT NULL,
+  conversation TEXT NOT NULL,
+  digest       TEXT NOT NULL,
+  edit         BLOB NOT NULL,
+  PRIMARY KEY (principal, conversation, digest)
+);
+
+-- Calls that a model emitted, until they have been through the MCP proxy.
+CREATE TABLE sightings (
+  id           INTEGER PRIMARY KEY,
+  principal    TEXT NOT NULL,
+  digest       TEXT NOT NULL,
+  conversation TEXT NOT NULL,
+  claimed      INTEGER NOT NULL,
+  expires      BIGINT NOT NULL
+);
+CREATE INDEX sightings_by_call ON sightings (principal, digest);
+CREATE INDEX sightings_by_expiry ON sightings (expires);
+
+-- Most conversations with a model read nothing, and the shared one must not pay for their number.
+CREATE INDEX conversations_tainted ON conversations (principal, last_call) WHERE taint_record <> 0;
+CREATE INDEX conversations_private ON conversations (principal, last_call) WHERE private_record <> 0;
