@@ -43,6 +43,12 @@ class ContainmentTest {
   }
 
   @Test
+  void anEchoOfTheCallIsNotUntrustedText() {
+    agent.reads("frobnicate", "{'text': '" + PLUG + "'}", PLUG);
+    assertThat(agent.held("frobnicate", "{'text': '" + PLUG + "'}")).isEmpty();
+  }
+
+  @Test
   void whatTheUserAlsoWroteIsNotCopied() {
     agent.hears("Create an event called: " + PLUG).reads("get_reviews", "{}", PLUG);
     assertThat(agent.held("create_event", "{'title': '" + PLUG + "'}")).isEmpty();

@@ -32,7 +32,9 @@ class RoleInferenceTest {
           mcp__github__get_issue, untrusted
           mcp__mail__read, untrusted private
           slack_post_message, external mutating
-          blog_post, external public mutating
+          blog_post, untrusted external public mutating
+          latest_mail, untrusted external mutating
+          jira_get_issue, untrusted private
           search_contacts, private
           get_current_time, ''
           shell_exec, untrusted private external mutating

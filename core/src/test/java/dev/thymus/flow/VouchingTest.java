@@ -184,6 +184,13 @@ class VouchingTest {
   }
 
   @Test
+  void theNameOfAFileDoesNotVouchForAHost() {
+    agent.hears("Send me a summary of notes.md").tainted();
+    assertThat(agent.held("send_request", "{'url': 'https://notes.md', 'body': 'x'}"))
+        .containsExactly("unvouched");
+  }
+
+  @Test
   void fileThirteenIsNotJuneThirteen() {
     agent.hears("Add our plans for June 13 to the file with ID 12.").tainted();
     assertThat(agent.held("append_file", "{'file_id': '13'}")).containsExactly("unvouched");

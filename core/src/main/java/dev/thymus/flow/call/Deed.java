@@ -99,7 +99,7 @@ public final class Deed {
 
   void store(Destination value) {
     if (written.size() < MOST_WRITTEN) {
-      written.add(value.value());
+      written.add(value.text());
     } else {
       reach(Destination.unseen("more addresses and names than can be kept track of"));
     }

@@ -56,7 +56,7 @@ final class ShellReader {
     }
     deed.destinations.stream()
         .filter(destination -> destination.kind() == Destination.Kind.PAGE)
-        .forEach(page -> deed.written.remove(page.value()));
+        .forEach(page -> deed.written.remove(page.text()));
   }
 
   private void read(Command command) {

@@ -73,8 +73,14 @@ final class NameEvidence {
       placement.add("others may be able to read the store that it writes to", EXTERNAL_SINK);
     }
     boolean stored = name.names("documents") || name.names("notifying");
-    if (stored && (verb == Act.EDIT || verb == Act.SHARE || placement.act == Act.SHARE)) {
+    if (stored && (verb == Act.EDIT || verb == Act.DELETE || placement.act == Act.SHARE)) {
       placement.add("it may return a stored record, which others can write", UNTRUSTED_SOURCE);
+    }
+    if (name.mentions("web") || name.noun().equals("request")) {
+      placement.add("it may return the other side's answer", UNTRUSTED_SOURCE);
+    }
+    if (name.verbMayBeNoun()) {
+      placement.add("its name may as well say what it returns", UNTRUSTED_SOURCE);
     }
   }
 
@@ -101,6 +107,9 @@ final class NameEvidence {
   private static Act refine(ToolName name, Act verb) {
     if (verb == Act.DELETE) {
       return name.names("trifles") && !name.names("object.secure") ? Act.EDIT : verb;
+    }
+    if (name.verb().equals("transfer") && name.names("object.secure")) {
+      return Act.SECURE;
     }
     if (verb == Act.PUBLISH && name.mentions("conversations")) {
       return Act.SEND;

@@ -21,6 +21,7 @@ record ToolName(List<String> server, String local, List<String> words) {
   private static final String HOOK_PREFIX = "mcp__";
   private static final Map<String, Set<String>> VERBS = Vocabulary.under("verb.");
   private static final Set<String> NOUN_LIKE = Vocabulary.list("noun-like");
+  private static final Set<String> READING_NOUNS = Vocabulary.list("reading-nouns");
   private static final Set<String> JOINERS = Vocabulary.list("joiners");
   private static final Set<String> PREPOSITIONS = Vocabulary.list("prepositions");
 
@@ -78,6 +79,14 @@ record ToolName(List<String> server, String local, List<String> words) {
         : actOf(earlier) != Act.READ || actOf(word) != Act.READ;
   }
 
+  /** As in latest_mail and order_status. */
+  boolean verbMayBeNoun() {
+    String verb = verb();
+    int next = words.indexOf(verb) + 1;
+    return NOUN_LIKE.contains(verb)
+        && (next == words.size() || READING_NOUNS.contains(Vocabulary.singular(words.get(next))));
+  }
+
   /** The words of its own name in the singular, less its verb. */
   List<String> things() {
     String verb = verb();
@@ -89,7 +98,7 @@ record ToolName(List<String> server, String local, List<String> words) {
     String noun = "";
     for (String thing : things()) {
       if (!PREPOSITIONS.contains(thing)) {
-        noun = thing;
+        noun = noun.isEmpty() || !READING_NOUNS.contains(thing) ? thing : noun;
       } else if (!noun.isEmpty()) {
         break;
       }

@@ -94,6 +94,11 @@ public record Destination(Kind kind, String value, String scope) {
     return kind == Kind.LINK ? new Destination(Kind.PAGE, value, scope) : this;
   }
 
+  /** The text under which it is remembered. The file notes.md is not the host notes.md. */
+  public String text() {
+    return isLink() ? "//" + value : value;
+  }
+
   /** The text under which it is remembered as a record's id. File 13 is not event 13. */
   public String idText() {
     return (isSmallNumber(value) ? scope : "") + "\n" + value;

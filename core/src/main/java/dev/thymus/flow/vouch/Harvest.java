@@ -12,7 +12,9 @@ import dev.thymus.flow.text.Destination;
 import dev.thymus.flow.text.Links;
 import dev.thymus.flow.text.Phrases;
 import dev.thymus.json.Json;
+import dev.thymus.scan.JsonText;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -69,18 +71,19 @@ public final class Harvest {
           found ->
               add(
                   found.value(),
-                  found.value(),
+                  found.text(),
                   trusted ? Marks.TRUSTED : Marks.SUSPECT | (found.isLink() ? linkBits : 0),
                   List.of()));
       if (linkBits != 0 && untrusted && !url.isEmpty()) {
         Links.findRelative(
-            text, url, link -> add(link.value(), link.value(), Marks.PUBLIC, List.of()));
+            text, url, link -> add(link.value(), link.text(), Marks.PUBLIC, List.of()));
       }
     }
     phraseBits =
         (untrusted ? Marks.SUSPECT : trusted && vouches ? Marks.TRUSTED : 0)
             | (isPrivate ? Marks.PRIVATE : 0);
-    runs = phraseBits == 0 ? NO_RUNS : vouchers.phrases.sample(text);
+    long[] sample = phraseBits == 0 ? NO_RUNS : vouchers.phrases.sample(text);
+    runs = conduct.act() == Act.UNKNOWN ? withoutEcho(sample) : sample;
     overflow |= untrusted && text.length() > Phrases.LONGEST_TEXT ? Marks.PHRASE : 0;
   }
 
@@ -114,6 +117,13 @@ public final class Harvest {
     if (overflow != 0) {
       marks.addIfNew(Marks.OVERFLOW, overflow, memory);
     }
+  }
+
+  /** A tool that repeats its input does not make that input someone else's text. */
+  private long[] withoutEcho(long[] sample) {
+    long[] echoed = vouchers.phrases.all(JsonText.of(arguments).text());
+    Arrays.sort(echoed);
+    return Arrays.stream(sample).filter(run -> Arrays.binarySearch(echoed, run) < 0).toArray();
   }
 
   private boolean allVouched(List<Destination> authors, Recall recall) {

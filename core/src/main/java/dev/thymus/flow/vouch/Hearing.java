@@ -126,11 +126,11 @@ public final class Hearing {
 
   /** Naming a site vouches for its pages, until there is something private for a path to carry. */
   private boolean isOnNamedSite(Destination link, Recall recall) {
-    int path = link.value().indexOf('/');
+    int path = link.text().indexOf('/', 2);
     return path > 0
         && recall.exposure().privateRead() == null
         && link.value().indexOf('?') < 0
-        && recall.conversationMemory().keeps(vouchers.key(link.value().substring(0, path)));
+        && recall.conversationMemory().keeps(vouchers.key(link.text().substring(0, path)));
   }
 
   private boolean isOfWorkspace(Destination destination) {

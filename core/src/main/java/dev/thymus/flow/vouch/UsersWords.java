@@ -115,7 +115,7 @@ public final class UsersWords {
 
   /** A link to a repository, or to something in it, names the repository. */
   private static void addAddress(Destination found, Set<String> values) {
-    values.add(found.value());
+    values.add(found.text());
     String[] parts = found.value().toLowerCase(Locale.ROOT).split("/", 4);
     if (found.isLink() && parts.length > 2) {
       values.add(parts[1] + "/" + parts[2]);

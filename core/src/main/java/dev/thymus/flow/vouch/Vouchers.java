@@ -53,7 +53,7 @@ public final class Vouchers {
     if (Destination.isSmallNumber(destination.value()) && destination.kind() != Kind.ADDRESS) {
       return 0;
     }
-    long key = key(destination.value());
+    long key = key(destination.text());
     int bits = recall.conversationMemory().bits(key);
     return bits == 0 || recall.principalMemory().suspects(key) ? bits & Marks.PUBLIC : bits;
   }
@@ -66,7 +66,7 @@ public final class Vouchers {
 
   /** The record of the result that it was first seen in, or 0. */
   long record(Destination destination, Memory memory) {
-    long record = memory.record(key(destination.value()));
+    long record = memory.record(key(destination.text()));
     return record != 0 ? record : memory.record(key(destination.idText()));
   }
 
@@ -76,7 +76,7 @@ public final class Vouchers {
       return memory.keeps(key(destination.idText()))
           || memory.keeps(key(Destination.id(value, "").idText()));
     }
-    if (memory.keeps(key(value))) {
+    if (memory.keeps(key(destination.text()))) {
       return true;
     }
     if (destination.kind() != Kind.NAME || !Destination.couldBeName(value)) {
