@@ -13,7 +13,6 @@ import dev.thymus.flow.vouch.Hearing;
 import dev.thymus.flow.vouch.Recall;
 import dev.thymus.flow.vouch.Vouchers;
 import dev.thymus.json.Json;
-import dev.thymus.json.JsonObject;
 import dev.thymus.policy.Globs;
 import dev.thymus.policy.TrustedDestinations;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -104,20 +104,26 @@ public final class FlowBenchmark implements Runnable {
             "Call: a 1 KB mail",
             "mail_send",
             conversation,
-            "body",
-            Json.object("to", "bo@corp.example", "subject", "Notes")),
+            turn ->
+                Json.object("to", "bo@corp.example", "subject", "Notes", "body", texts.get(turn))),
         call(
             "Call: a 1 KB edit",
             "fs_write_file",
             conversation,
-            "content",
-            Json.object("path", "docs/notes.md")),
+            turn -> Json.object("path", "docs/notes.md", "content", texts.get(turn))),
+        call(
+            "Call: a line of three shell commands",
+            "Bash",
+            conversation,
+            turn ->
+                Json.object(
+                    "command",
+                    "npm test > out" + turn + ".log && git add -A && git commit -m Fix")),
         call(
             "Call: a 1 KB mail that asks",
             "mail_send",
             conversation,
-            "body",
-            Json.object("to", "eve@out.example")));
+            turn -> Json.object("to", "eve@out.example", "body", texts.get(turn))));
   }
 
   private Step result(String name, String tool, Conversation conversation, List<String> results) {
@@ -135,13 +141,13 @@ public final class FlowBenchmark implements Runnable {
   }
 
   private Step call(
-      String name, String toolName, Conversation conversation, String key, JsonObject arguments) {
+      String name, String toolName, Conversation conversation, IntFunction<Json> arguments) {
     Tool tool = Tool.named(toolName);
     Roles roles = RoleInference.infer(tool);
     return new Step(
         name,
         turn -> {
-          Deed deed = Deed.of(tool, roles, arguments.with(key, texts.get(turn)));
+          Deed deed = Deed.of(tool, roles, arguments.apply(turn));
           new Hearing(vouchers, tool, roles.conduct(), deed)
               .hear(
                   conversation,
