@@ -107,8 +107,7 @@ public final class Pins {
    * was shown.
    */
   public boolean accept(Sql sql, String hash, String by, Instant now) {
-    Optional<Pin> pin =
-        withHash(sql, hash).filter(Pin::withheld);
+    Optional<Pin> pin = withHash(sql, hash).filter(Pin::withheld);
     if (pin.isPresent()) {
       sql.update("UPDATE pins SET accepted = 1 WHERE hash = ?", hash);
       record(
@@ -132,7 +131,7 @@ public final class Pins {
     return latest;
   }
 
-public static Optional<Pin> withHash(Sql sql, String hash) {
+  public static Optional<Pin> withHash(Sql sql, String hash) {
     return sql.first("SELECT * FROM pins WHERE hash = ?", Pin::read, hash);
   }
 

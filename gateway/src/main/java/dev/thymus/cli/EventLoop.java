@@ -46,7 +46,7 @@ public final class EventLoop implements Executor {
     context.runOnContext(_ -> task.run());
   }
 
-/** Reads something of the loop's from another thread. */
+  /** Reads something of the loop's from another thread. */
   public <T> T get(Supplier<T> value) {
     return await(() -> Future.succeededFuture(value.get()));
   }

@@ -7,6 +7,7 @@ import dev.thymus.config.Address;
 import dev.thymus.config.Config;
 import dev.thymus.config.ConfigSource;
 import dev.thymus.config.ConfigWatch;
+import dev.thymus.console.Console;
 import dev.thymus.console.ConsoleListener;
 import dev.thymus.genomes.FeedbackEndpoint;
 import dev.thymus.genomes.Genomes;
@@ -138,8 +139,8 @@ public final class Gateway implements AutoCloseable {
 
   /** Returns false when another process's console is shared. */
   boolean serveConsole(boolean anyPort) {
-    return loop.await(
-        () -> console.start(request -> request.response().setStatusCode(401).end(), anyPort));
+    Console pages = new Console(loop.vertx(), ledger, rules::get, upstreams::health, log);
+    return loop.await(() -> console.start(pages, anyPort));
   }
 
   /** The URL of a console that already runs on this store, or "". */

@@ -5,7 +5,6 @@ import dev.thymus.config.UsageException;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.runner.Ledger;
-import dev.thymus.store.Store;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

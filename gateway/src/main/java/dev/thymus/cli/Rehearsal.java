@@ -25,7 +25,7 @@ public final class Rehearsal {
             System.err,
             false);
     Main.run(List.of("audit", "--unknown"), host);
-Main.run(List.of("audit", "--config", config.toString()), host);
+    Main.run(List.of("audit", "--config", config.toString()), host);
     Main.run(List.of("run", "--stdio", "--config", config.toString()), host);
     System.exit(0);
   }

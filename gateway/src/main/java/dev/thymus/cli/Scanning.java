@@ -22,9 +22,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
-/** Runs one scanner for {@code thymus scan}, and gives its outcome as {@code {blocked, findings}}. */
+/**
+ * Runs one scanner for {@code thymus scan}, and gives its outcome as {@code {blocked, findings}}.
+ */
 final class Scanning {
-  private static final Finding NOT_SCANNED = new Finding("scan.incomplete", "not_scanned", "Not scanned: the text is past the work budget.", 0, 0);
+  private static final Finding NOT_SCANNED =
+      new Finding(
+          "scan.incomplete", "not_scanned", "Not scanned: the text is past the work budget.", 0, 0);
 
   private final Kind kind;
   private final InjectionScanner injections = new InjectionScanner();
@@ -58,17 +62,32 @@ final class Scanning {
 
   private JsonObject reply(String text, JsonObject item) {
     String input = item.text("user_input", "");
-    ReplyContext context = ReplyContext.NONE.withSystemPrompt(SystemPrompt.of(item.text("system_prompt", ""))).withInput(input, !input.isEmpty() && !injections.scan(input, Channel.USER).clean());
+    ReplyContext context =
+        ReplyContext.NONE
+            .withSystemPrompt(SystemPrompt.of(item.text("system_prompt", "")))
+            .withInput(input, !input.isEmpty() && !injections.scan(input, Channel.USER).clean());
     ReplyScan scan = replies.scan(text, context);
-    return report(scan.action() != ReplyAction.PASS, scan.findings().stream().map(Scanning::toJson).toList()).with("action", word(scan.action()));
+    return report(
+            scan.action() != ReplyAction.PASS,
+            scan.findings().stream().map(Scanning::toJson).toList())
+        .with("action", word(scan.action()));
   }
 
   /** A language that the scanner does not know is no reason to read less. */
   private JsonObject commands(String text, String languageName) {
     Language language = Language.named(languageName);
-    ActionScan scan = language == null ? actions.scanText(text) : actions.scanCommand(text, language);
-    List<JsonObject> findings = scan.actions().stream().map(action -> toJson(action.finding()).with("risk", word(action.risk())).with("command", action.command())).toList();
-    return report(scan.risk().compareTo(Risk.DESTRUCTIVE) >= 0, findings).with("risk", word(scan.risk()));
+    ActionScan scan =
+        language == null ? actions.scanText(text) : actions.scanCommand(text, language);
+    List<JsonObject> findings =
+        scan.actions().stream()
+            .map(
+                action ->
+                    toJson(action.finding())
+                        .with("risk", word(action.risk()))
+                        .with("command", action.command()))
+            .toList();
+    return report(scan.risk().compareTo(Risk.DESTRUCTIVE) >= 0, findings)
+        .with("risk", word(scan.risk()));
   }
 
   private static JsonObject report(Scan scan) {
@@ -80,11 +99,27 @@ final class Scanning {
   }
 
   private static JsonObject report(boolean blocked, List<JsonObject> findings) {
-    return Json.object("blocked", blocked, "findings", findings.stream().sorted(Comparator.comparingLong(finding -> finding.whole("start", 0))).toList());
+    return Json.object(
+        "blocked",
+        blocked,
+        "findings",
+        findings.stream()
+            .sorted(Comparator.comparingLong(finding -> finding.whole("start", 0)))
+            .toList());
   }
 
   private static JsonObject toJson(Finding finding) {
-    return Json.object("rule", finding.rule(), "category", finding.category(), "reason", finding.reason(), "start", finding.start(), "end", finding.end());
+    return Json.object(
+        "rule",
+        finding.rule(),
+        "category",
+        finding.category(),
+        "reason",
+        finding.reason(),
+        "start",
+        finding.start(),
+        "end",
+        finding.end());
   }
 
   private static Channel channel(String name) {
@@ -92,7 +127,9 @@ final class Scanning {
       case "user" -> Channel.USER;
       case "external" -> Channel.EXTERNAL;
       case "tool_description" -> Channel.TOOL_DESCRIPTION;
-      default -> throw new UsageException("the channel must be user, external or tool_description, not \"" + name + "\"");
+      default ->
+          throw new UsageException(
+              "the channel must be user, external or tool_description, not \"" + name + "\"");
     };
   }
 

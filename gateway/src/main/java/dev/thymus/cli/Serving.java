@@ -52,6 +52,9 @@ final class Serving {
       }
       announceConsole(gateway, ownConsole);
       gateway.log().info("MCP endpoint: " + address.url() + "/mcp");
+      if (host.terminal()) {
+        Invitation.to(gateway, gateway.consoleUrl()).print(host);
+      }
       untilStopped();
     }
     return 0;

@@ -87,8 +87,11 @@ final class ThymusCommand implements Callable<Integer> {
 
   private Map<String, Supplier<Object>> commands() {
     Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("demo", () -> new DemoCommand(this));
     commands.put("init", () -> new InitCommand(this));
     commands.put("run", () -> new RunCommand(this));
+    commands.put("open", () -> new OpenCommand(this));
+    commands.put("trace", () -> new TraceCommand(this));
     commands.put("keygen", () -> new KeygenCommand(this));
     commands.put("keys", () -> new KeysCommand(this));
     commands.put("audit", () -> new AuditCommand(this));

@@ -1,7 +1,5 @@
 package dev.thymus.runner;
 
-import dev.thymus.policy.Policy;
-
 import dev.thymus.approval.Allowances;
 import dev.thymus.approval.Pin;
 import dev.thymus.audit.AuditRecord;
@@ -15,6 +13,7 @@ import dev.thymus.flow.Tool;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.policy.Globs;
+import dev.thymus.policy.Policy;
 import dev.thymus.policy.Principal;
 import dev.thymus.policy.RateLimit;
 import dev.thymus.store.Sql;
@@ -31,8 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Runs an audit trail through another policy, on a store of its own. The agent is taken to have made
- * the same calls; one that the new policy denies brings no result.
+ * Runs an audit trail through another policy, on a store of its own. The agent is taken to have
+ * made the same calls; one that the new policy denies brings no result.
  */
 public final class Replay implements AutoCloseable {
   private static final String REDACTED = "[redacted";
@@ -62,7 +61,23 @@ public final class Replay implements AutoCloseable {
 
     public Json toJson() {
       Entry entry = record.entry();
-      return Json.object("seq", record.seq(), "principal", entry.principal(), "conversation", entry.conversation(), "tool", entry.tool(), "was", was.word(), "decision", doubt.isEmpty() ? verdict.decision().word() : "unknown", "rule", verdict.rule(), "reason", doubt.isEmpty() ? verdict.reason() : doubt);
+      return Json.object(
+          "seq",
+          record.seq(),
+          "principal",
+          entry.principal(),
+          "conversation",
+          entry.conversation(),
+          "tool",
+          entry.tool(),
+          "was",
+          was.word(),
+          "decision",
+          doubt.isEmpty() ? verdict.decision().word() : "unknown",
+          "rule",
+          verdict.rule(),
+          "reason",
+          doubt.isEmpty() ? verdict.reason() : doubt);
     }
   }
 
@@ -85,17 +100,36 @@ public final class Replay implements AutoCloseable {
   private Optional<Again> play(Sql sql, Entry entry, JsonObject detail, AuditRecord record) {
     switch (entry.event()) {
       case "call" -> {
-        return detail.has("unrouted") || detail.has("follow_up") ? Optional.empty() : call(sql, record, detail);
+        return detail.has("unrouted") || detail.has("follow_up")
+            ? Optional.empty()
+            : call(sql, record, detail);
       }
       case "result" -> {
-        Event.Call cause = detail.has("call") ? running.remove(detail.whole("call", 0)) : new Event.Call(principal(entry), tool(entry, detail), JsonObject.EMPTY);
+        Event.Call cause =
+            detail.has("call")
+                ? running.remove(detail.whole("call", 0))
+                : new Event.Call(principal(entry), tool(entry, detail), JsonObject.EMPTY);
         if (cause != null) {
           result(sql, record, cause, detail);
         }
       }
-      case "prompt" -> judge(sql, entry, new Event.Prompt(principal(entry), detail.text("text", ""), detail.isTrue("users_words")), false);
+      case "prompt" ->
+          judge(
+              sql,
+              entry,
+              new Event.Prompt(
+                  principal(entry), detail.text("text", ""), detail.isTrue("users_words")),
+              false);
       case "reset" -> {
-        ledger.conversations().reset(sql, entry.principal(), entry.conversation(), entry.door(), entry.reason(), entry.time());
+        ledger
+            .conversations()
+            .reset(
+                sql,
+                entry.principal(),
+                entry.conversation(),
+                entry.door(),
+                entry.reason(),
+                entry.time());
         gaps.remove(List.of(entry.principal(), entry.conversation()));
       }
       case "allowance" -> allowance(sql, entry, detail);
@@ -106,22 +140,36 @@ public final class Replay implements AutoCloseable {
 
   private Optional<Again> call(Sql sql, AuditRecord record, JsonObject detail) {
     Entry entry = record.entry();
-    Event.Call call = new Event.Call(principal(entry), tool(entry, detail), Json.of(detail.get("arguments")), detail.child("extra"), Event.Call.Part.FIRST, entry.rule().equals("pin.withheld"));
+    Event.Call call =
+        new Event.Call(
+            principal(entry),
+            tool(entry, detail),
+            Json.of(detail.get("arguments")),
+            detail.child("extra"),
+            Event.Call.Part.FIRST,
+            entry.rule().equals("pin.withheld"));
     Decision recorded = Decision.valueOf(entry.decision().toUpperCase(Locale.ROOT));
-    // The record of a call that a person has answered follows the one that asked, which is the one compared.
+    // The record of a call that a person has answered follows the one that asked, which is the one
+    // compared.
     boolean answered = detail.has("approval_id") && recorded != Decision.APPROVE;
     if (answered && recorded == Decision.DENY) {
       return Optional.empty();
     }
     Verdict verdict = judge(sql, entry, call, recorded == Decision.ALLOW);
     Again again = new Again(record, recorded, verdict, doubt(entry, detail, call, verdict));
-    if (verdict.decision() == Decision.ALLOW && recorded != Decision.ALLOW && !rules.checkpoint().rolesOf(call.tool()).reasons().isEmpty()) {
+    if (verdict.decision() == Decision.ALLOW
+        && recorded != Decision.ALLOW
+        && !rules.checkpoint().rolesOf(call.tool()).reasons().isEmpty()) {
       result(sql, record, call, Json.object("result", ""));
-      gaps.put(List.of(entry.principal(), entry.conversation()), "the call of record " + record.seq() + " would have run, and there is no result of it");
+      gaps.put(
+          List.of(entry.principal(), entry.conversation()),
+          "the call of record " + record.seq() + " would have run, and there is no result of it");
     } else if (verdict.decision() != Decision.DENY && recorded == Decision.ALLOW) {
       ran(sql, record, call, detail);
     }
-    return answered || entry.rule().equals("approval.flood") ? Optional.empty() : Optional.of(again);
+    return answered || entry.rule().equals("approval.flood")
+        ? Optional.empty()
+        : Optional.of(again);
   }
 
   private void ran(Sql sql, AuditRecord record, Event.Call call, JsonObject detail) {
@@ -136,9 +184,15 @@ public final class Replay implements AutoCloseable {
   }
 
   private void result(Sql sql, AuditRecord record, Event.Call call, JsonObject detail) {
-    judge(sql, record.entry(), new Event.Result(call, Json.of(detail.get("result")), detail.isTrue("failed")), false);
+    judge(
+        sql,
+        record.entry(),
+        new Event.Result(call, Json.of(detail.get("result")), detail.isTrue("failed")),
+        false);
     if (detail.has("result_truncated")) {
-      gaps.put(List.of(record.entry().principal(), record.entry().conversation()), "the result in record " + record.seq() + " is truncated");
+      gaps.put(
+          List.of(record.entry().principal(), record.entry().conversation()),
+          "the result in record " + record.seq() + " is truncated");
     }
   }
 
@@ -151,23 +205,41 @@ public final class Replay implements AutoCloseable {
       return "a secret in its arguments is redacted in the record";
     }
     // What a conversation has read matters only to calls with effects, and not to a flat denial.
-    boolean readsState = rules.checkpoint().rolesOf(call.tool()).haveEffects() && verdict.decision() != Decision.DENY && rules.config().policy().containment() != Policy.Containment.OFF;
-    return readsState ? gaps.getOrDefault(List.of(entry.principal(), entry.conversation()), "") : "";
+    boolean readsState =
+        rules.checkpoint().rolesOf(call.tool()).haveEffects()
+            && verdict.decision() != Decision.DENY
+            && rules.config().policy().containment() != Policy.Containment.OFF;
+    return readsState
+        ? gaps.getOrDefault(List.of(entry.principal(), entry.conversation()), "")
+        : "";
   }
 
   /** Keeps the event's changes. If it really ran, a person is taken to agree to any question. */
   private Verdict judge(Sql sql, Entry entry, Event event, boolean ran) {
     Instant time = entry.time();
-    Conversations.View view = ledger.conversations().open(sql, new Origin(entry.door(), event.principal(), entry.conversation()), time, rules.config().sharedTaintIdle());
+    Conversations.View view =
+        ledger
+            .conversations()
+            .open(
+                sql,
+                new Origin(entry.door(), event.principal(), entry.conversation()),
+                time,
+                rules.config().sharedTaintIdle());
     Inspection inspection = rules.checkpoint().inspect(event, time);
     Outcome outcome = inspection.decide(view, time);
-    view.keep(ran ? inspection.decide(view, time, outcome.verdict().askingRules()) : outcome, ++step);
+    view.keep(
+        ran ? inspection.decide(view, time, outcome.verdict().askingRules()) : outcome, ++step);
     return outcome.verdict();
   }
 
   private void allowance(Sql sql, Entry entry, JsonObject detail) {
     Json named = detail.child("allowance");
-    Allowances.Held held = new Allowances.Held(entry.principal(), new Allowance(Allowance.Kind.valueOf(named.text("kind", "").toUpperCase(Locale.ROOT)), named.text("value", "")));
+    Allowances.Held held =
+        new Allowances.Held(
+            entry.principal(),
+            new Allowance(
+                Allowance.Kind.valueOf(named.text("kind", "").toUpperCase(Locale.ROOT)),
+                named.text("value", "")));
     if (detail.isTrue("granted")) {
       ledger.allowances().add(sql, held, entry.door(), entry.time());
     } else {
@@ -177,12 +249,20 @@ public final class Replay implements AutoCloseable {
 
   /** One that the new configuration lacks may call nothing. */
   private Principal principal(Entry entry) {
-    return rules.config().access().principals().getOrDefault(entry.principal(), new Principal(entry.principal(), Globs.NONE, Globs.of("*"), RateLimit.NONE, false));
+    return rules
+        .config()
+        .access()
+        .principals()
+        .getOrDefault(
+            entry.principal(),
+            new Principal(entry.principal(), Globs.NONE, Globs.of("*"), RateLimit.NONE, false));
   }
 
   private Tool tool(Entry entry, JsonObject detail) {
     Tool.Kind kind = Tool.Kind.valueOf(detail.text("kind", "tool").toUpperCase(Locale.ROOT));
     Pin pin = definitions.get(entry.tool());
-    return pin != null && kind == Tool.Kind.TOOL ? pin.tool() : new Tool(entry.tool(), "", entry.tool(), kind, JsonObject.EMPTY);
+    return pin != null && kind == Tool.Kind.TOOL
+        ? pin.tool()
+        : new Tool(entry.tool(), "", entry.tool(), kind, JsonObject.EMPTY);
   }
 }

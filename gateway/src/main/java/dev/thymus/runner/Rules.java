@@ -1,32 +1,38 @@
 package dev.thymus.runner;
 
-import java.io.File;
-import java.util.stream.Stream;
-import dev.thymus.policy.GuardedPaths;
-
 import dev.thymus.checkpoint.Checkpoint;
 import dev.thymus.config.Config;
 import dev.thymus.config.UpstreamConfig;
 import dev.thymus.flow.Fingerprints;
+import dev.thymus.policy.GuardedPaths;
 import dev.thymus.policy.OwnFiles;
 import dev.thymus.store.MasterKey;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
+import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /** A configuration and the checkpoint that applies it. A reload replaces both at once. */
 public record Rules(Config config, Checkpoint checkpoint) {
   /** The predicate knows the port that the console really has, beside the configured one. */
   public static Rules of(Config config, MasterKey key, IntPredicate consolePort) {
     Config.Storage storage = config.storage();
-    List<Path> files = Stream.concat(Stream.of(storage.database()), Stream.ofNullable(config.file())).toList();
+    List<Path> files =
+        Stream.concat(Stream.of(storage.database()), Stream.ofNullable(config.file())).toList();
     List<Path> served = servedFolders(config);
     // A data folder that was set to hold other things too is guarded file by file.
-    boolean mixed = storage.home().startsWith(storage.dataFolder()) || served.stream().anyMatch(folder -> folder.startsWith(storage.dataFolder()));
-    List<Path> bases = Stream.of(served.stream(), commands(config).map(UpstreamConfig.Command::folder), Stream.of(Path.of("").toAbsolutePath())).flatMap(folders -> folders).distinct().toList();
+    boolean mixed =
+        storage.home().startsWith(storage.dataFolder())
+            || served.stream().anyMatch(folder -> folder.startsWith(storage.dataFolder()));
+    List<Path> bases =
+        Stream.of(
+                served.stream(),
+                commands(config).map(UpstreamConfig.Command::folder),
+                Stream.of(Path.of("").toAbsolutePath()))
+            .flatMap(folders -> folders)
+            .distinct()
+            .toList();
     int configuredPort = config.serving().adminListen().port();
     OwnFiles own =
         new OwnFiles(
@@ -38,12 +44,30 @@ public record Rules(Config config, Checkpoint checkpoint) {
             config.policy(), own, config.credentials(), new Fingerprints(key.derive("vouchers"))));
   }
 
-  /** The folders that upstreams are given as arguments, where they may take relative paths to start. */
+  /**
+   * The folders that upstreams are given as arguments, where they may take relative paths to start.
+   */
   private static List<Path> servedFolders(Config config) {
-    return commands(config).flatMap(command -> command.words().stream().skip(1).filter(word -> !word.isEmpty()).map(word -> new File(word).isAbsolute() ? new File(word) : new File(command.folder().toFile(), word))).filter(File::isDirectory).map(folder -> folder.toPath().normalize()).toList();
+    return commands(config)
+        .flatMap(
+            command ->
+                command.words().stream()
+                    .skip(1)
+                    .filter(word -> !word.isEmpty())
+                    .map(
+                        word ->
+                            new File(word).isAbsolute()
+                                ? new File(word)
+                                : new File(command.folder().toFile(), word)))
+        .filter(File::isDirectory)
+        .map(folder -> folder.toPath().normalize())
+        .toList();
   }
 
   private static Stream<UpstreamConfig.Command> commands(Config config) {
-    return config.upstreams().stream().map(UpstreamConfig::endpoint).filter(UpstreamConfig.Command.class::isInstance).map(UpstreamConfig.Command.class::cast);
+    return config.upstreams().stream()
+        .map(UpstreamConfig::endpoint)
+        .filter(UpstreamConfig.Command.class::isInstance)
+        .map(UpstreamConfig.Command.class::cast);
   }
 }

@@ -24,10 +24,10 @@ final class Database {
   private static final int LOCK_WAIT_MILLIS = 10_000;
 
   static {
- NativeLibrary.locate();
- }
+    NativeLibrary.locate();
+  }
 
- private Database() {}
+  private Database() {}
 
   /** Creates the file, or makes sure that it is Thymus's own without letting SQLite near it. */
   static void claim(Path file) throws IOException {

@@ -9,7 +9,8 @@ import org.sqlite.util.LibraryLoaderUtil;
 
 /**
  * Keeps SQLite's native library unpacked in the folder that the launcher names. The driver would
- * otherwise unpack it at every start, which is slow and leaves a file behind when a process is killed.
+ * otherwise unpack it at every start, which is slow and leaves a file behind when a process is
+ * killed.
  */
 final class NativeLibrary {
   private NativeLibrary() {}
@@ -33,7 +34,11 @@ final class NativeLibrary {
   }
 
   private static void unpack(Path library) throws IOException {
-    try (InputStream bundled = LibraryLoaderUtil.class.getResourceAsStream(LibraryLoaderUtil.getNativeLibResourcePath() + "/" + LibraryLoaderUtil.getNativeLibName())) {
+    try (InputStream bundled =
+        LibraryLoaderUtil.class.getResourceAsStream(
+            LibraryLoaderUtil.getNativeLibResourcePath()
+                + "/"
+                + LibraryLoaderUtil.getNativeLibName())) {
       if (bundled == null) {
         throw new IOException("no library is bundled for this system");
       }

@@ -1,8 +1,5 @@
 package dev.thymus.store;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-
 import dev.thymus.config.Config;
 import dev.thymus.config.UsageException;
 import io.vertx.core.Future;
@@ -11,6 +8,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -162,7 +161,7 @@ public final class Store implements AutoCloseable {
     return writer.caughtUp();
   }
 
-/** Waits until every running process has had time to see what was committed. */
+  /** Waits until every running process has had time to see what was committed. */
   public void awaitOthers() {
     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(3L * POLL_MILLIS));
   }

@@ -1,7 +1,5 @@
 package dev.thymus.mcp.upstream;
 
-import java.util.stream.Stream;
-
 import dev.thymus.config.UpstreamConfig;
 import dev.thymus.json.Json;
 import dev.thymus.log.Log;
@@ -20,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /**
  * All the upstreams. They start in parallel, and none waits for another. Use it on the event loop.
@@ -133,9 +132,16 @@ public final class Upstreams {
     return health;
   }
 
-/** The tools and instructions that the running upstreams offer. */
+  /** The tools and instructions that the running upstreams offer. */
   public List<Offer> pinnedOffers() {
-    return links.values().stream().map(started -> started.link().catalogue()).flatMap(catalogue -> Stream.concat(catalogue.offers(Listing.TOOLS).stream(), Stream.ofNullable(catalogue.instructions()))).toList();
+    return links.values().stream()
+        .map(started -> started.link().catalogue())
+        .flatMap(
+            catalogue ->
+                Stream.concat(
+                    catalogue.offers(Listing.TOOLS).stream(),
+                    Stream.ofNullable(catalogue.instructions())))
+        .toList();
   }
 
   public Future<?> close() {
