@@ -119,7 +119,7 @@ export async function serving({ command, args, ...options }) {
   };
   running.link = await eventually("a link", () => {
     assert.equal(child.exitCode, null, running.stdout + running.stderr);
-    return /(http:\S+#sign-in=\w+)\n/.exec(running.stdout)?.[1];
+    return /(http:\S+#sign-in=\w+)\s/.exec(running.stdout)?.[1];
   });
   return running;
 }

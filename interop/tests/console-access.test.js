@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFile, stat } from "node:fs/promises";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import { createServer, get } from "node:http";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -86,6 +86,35 @@ describe("signing in", () => {
     await page.getByText("You are signed out.").waitFor();
     assert.equal(await statusOf("GET", "status", session), 401);
   });
+});
+
+test("at a terminal, run prints a link, and open hands a browser one in a private file", async () => {
+  await using own = await installBefore(server);
+  const opened = join(own.home, "opened");
+  await writeFile(join(own.home, "xdg-open"), `#!/bin/sh\necho "$@" >${opened}\n`, { mode: 0o755 });
+  function atTerminal(name) {
+    const { command, args, env, cwd } = own.launch(name);
+    // The pause keeps the terminal, and so the stand-in for the browser, alive.
+    const line = `${[command, ...args].map((word) => `'${word}'`).join(" ")}; sleep 5`;
+    return {
+      command: "script",
+      args: ["-qc", line, "/dev/null"],
+      env: { ...env, PATH: `${own.home}:${env.PATH}` },
+      cwd,
+    };
+  }
+  await using running = await serving(atTerminal("run"));
+  await using opening = await serving(atTerminal("open"));
+  const file = await eventually("the browser", async () =>
+    (await readFile(opened, "utf8").catch(() => "")).trim(),
+  );
+  assert.equal((await stat(file)).mode & 0o777, 0o600);
+  assert.ok((await readFile(file, "utf8")).includes(opening.link));
+  await using page = await visit(browser, running.link);
+  await signedIn(page);
+  await using redirected = await browser.newPage();
+  await redirected.goto(`file://${file}`);
+  await signedIn(redirected);
 });
 
 describe("the admin API", () => {

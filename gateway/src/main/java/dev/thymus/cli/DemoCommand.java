@@ -1,6 +1,7 @@
 package dev.thymus.cli;
 
 import dev.thymus.demo.Story;
+import dev.thymus.store.StoreException;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,28 +25,40 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     try (Sandbox sandbox = new Sandbox(top.host.err())) {
       Runtime.getRuntime().addShutdownHook(new Thread(sandbox::close));
-      Gateway gateway = sandbox.gateway();
-      Story story = new Story(sandbox.agent(), sandbox.servers(), gateway.ledger(), this::say);
+      Story story =
+          new Story(sandbox.agent(), sandbox.servers(), sandbox.gateway().ledger(), this::say);
       if (!story.tell()) {
         return Main.FINDING;
       }
       if (!exit) {
-        say("");
-        say("The held calls wait for you in the console. Sign in with this link.");
-        say(
-            Invitation.TERMS
-                + "; for another, run `thymus open --config "
-                + gateway.config().file()
-                + "`.");
-        say("");
-        say("  " + Invitation.to(gateway, gateway.consoleUrl()).link());
-        say("");
-        say("Press Ctrl-C to stop, which removes the demo's data.");
-        story.followAnswers();
-        Serving.untilStopped();
+        invite(sandbox.gateway());
+        stayUp(sandbox, story);
       }
     }
     return 0;
+  }
+
+  private void invite(Gateway gateway) {
+    say("");
+    say("The held calls wait for you in the console. Sign in with this link:");
+    say("");
+    say("  " + Invitation.to(gateway, gateway.consoleUrl()).link());
+    say("");
+    say(Invitation.TERMS + ". For another:");
+    say("  thymus open --config " + gateway.config().file());
+    say("Press Ctrl-C to stop, which removes the demo's data.");
+  }
+
+  private static void stayUp(Sandbox sandbox, Story story) throws InterruptedException {
+    try {
+      story.followAnswers();
+    } catch (StoreException e) {
+      // Ctrl-C closes the store under the story, which is no fault.
+      if (!sandbox.isClosed()) {
+        throw e;
+      }
+    }
+    Serving.untilStopped();
   }
 
   private void say(String line) {

@@ -20,20 +20,6 @@ import java.util.stream.Stream;
  */
 final class Sandbox implements AutoCloseable {
   private static final String PRINCIPAL = "assistant";
-  private static final String CONFIGURATION =
-      """
-      listen: 127.0.0.1:0
-      admin_listen: 127.0.0.1:0
-      data_dir: data
-      upstreams: %s
-      principals: [{ name: %s }]
-      policy:
-        block_sinks_when_tainted: unless_vouched
-        untrusted_sources: [auto, "!notes_*"]
-        trusted_destinations: ["*@corp.example"]
-        approval_wait_seconds: 0
-        approval_timeout_seconds: 86400
-      """;
 
   private final Path folder;
   private final EventLoop outside;
@@ -45,10 +31,7 @@ final class Sandbox implements AutoCloseable {
     outside = new EventLoop(new Log(err, Log.Level.INFO, UnaryOperator.identity()));
     servers = outside.await(() -> SampleServers.start(outside.vertx()));
     folder = Files.createTempDirectory("thymus-demo-");
-    Path file =
-        Files.writeString(
-            folder.resolve(ConfigSource.FILE_NAME),
-            CONFIGURATION.formatted(servers.upstreams(), PRINCIPAL));
+    Path file = Files.writeString(folder.resolve(ConfigSource.FILE_NAME), configuration(servers));
     Map<String, String> environment = Map.of("HOME", folder.toString(), "GSEP_LOG_LEVEL", "silent");
     gateway = new Gateway(new ConfigSource(file, environment, false).load(), err, false);
     gateway.startUpstreams();
@@ -75,9 +58,13 @@ final class Sandbox implements AutoCloseable {
     return agent;
   }
 
+  synchronized boolean isClosed() {
+    return !Files.exists(folder);
+  }
+
   @Override
   public synchronized void close() {
-    if (!Files.exists(folder)) {
+    if (isClosed()) {
       return;
     }
     gateway.close();
@@ -89,5 +76,22 @@ final class Sandbox implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String configuration(SampleServers servers) {
+    return """
+      listen: 127.0.0.1:0
+      admin_listen: 127.0.0.1:0
+      data_dir: data
+      upstreams: %s
+      principals: [{ name: %s }]
+      policy:
+        block_sinks_when_tainted: unless_vouched
+        untrusted_sources: [auto, "!notes_*"]
+        trusted_destinations: ["*@corp.example"]
+        approval_wait_seconds: 0
+        approval_timeout_seconds: 86400
+      """
+        .formatted(servers.upstreams(), PRINCIPAL);
   }
 }

@@ -5,6 +5,8 @@ const UNSEEN = /((?:(?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800
 const TAGS = /^[\u{e0020}-\u{e007e}]+$/u;
 const FIRST_SHOWN = 4000;
 const DEEPEST = 5;
+const WIDEST = 50;
+const LARGEST_TREE = 50_000;
 
 const codeOf = (character) =>
   `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
@@ -31,7 +33,7 @@ export function destination(text) {
 }
 
 function marked(text, highlight) {
-  if (!highlight) return visible(text);
+  if (!highlight || highlight.length > FIRST_SHOWN) return visible(text);
   const literal = highlight.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const parts = text.split(new RegExp(`(${literal})`, "i"));
   return parts.map((part, index) => (index % 2 ? h("mark", visible(part)) : visible(part)));
@@ -49,7 +51,8 @@ function passage(text, highlight) {
 function tree(value, highlight, depth) {
   if (typeof value === "string") return passage(value || '""', highlight);
   const entries = value && !JSON.isRawJSON?.(value) ? Object.entries(value) : [];
-  if (entries.length === 0 || entries.length > 50 || depth === DEEPEST) {
+  const unwieldy = entries.length > WIDEST || entries.some(([key]) => key.length > FIRST_SHOWN);
+  if (entries.length === 0 || unwieldy || depth === DEEPEST) {
     return passage(JSON.stringify(value), highlight);
   }
   const rows = entries.map(([key, child]) => [
@@ -59,8 +62,11 @@ function tree(value, highlight, depth) {
   return h("dl", rows);
 }
 
-/** Any JSON value as a block, with each `highlight` in it marked. */
-export const quote = (value, highlight) => h("blockquote", tree(value, highlight, 0));
+/** Any JSON value as a block, with each `highlight` in it marked. A large one unfolds one level. */
+export function quote(value, highlight) {
+  const depth = JSON.stringify(value).length > LARGEST_TREE ? DEEPEST - 1 : 0;
+  return h("blockquote", tree(value, highlight, depth));
+}
 
 /** A tool's result, without MCP's wrapping when that holds only text. */
 export function quoteResult(result, highlight) {
