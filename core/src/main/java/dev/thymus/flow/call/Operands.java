@@ -12,8 +12,12 @@ record Operands(List<Word> arguments) {
 
   /** The first operand, or "". */
   String first() {
-    List<Word> all = all();
-    return all.isEmpty() ? "" : all.getFirst().text();
+    for (Word word : arguments) {
+      if (!word.text().startsWith("-")) {
+        return word.text();
+      }
+    }
+    return "";
   }
 
   /** Whether one of these is among the first two operands, where subcommands stand. */

@@ -22,8 +22,10 @@ import java.util.Set;
  */
 final class ShellReader {
   private static final ActionScanner ACTIONS = new ActionScanner();
-  private static final Map<String, Set<String>> PROGRAMS = Vocabulary.under("program.");
+  private static final Map<String, String> PROGRAMS = Vocabulary.index("program.");
   private static final Set<String> NETWORK_CODE = Vocabulary.list("network-code");
+
+  private static final Set<String> PUBLISHING = Set.of("publish", "push", "upload", "deploy");
 
   private final Deed deed;
   private final Paths paths;
@@ -54,9 +56,11 @@ final class ShellReader {
     if (deed.sends) {
       deed.texts.addAll(scripts);
     }
-    deed.destinations.stream()
-        .filter(destination -> destination.kind() == Destination.Kind.PAGE)
-        .forEach(page -> deed.written.remove(page.text()));
+    for (Destination destination : deed.destinations) {
+      if (destination.kind() == Destination.Kind.PAGE) {
+        deed.written.remove(destination.text());
+      }
+    }
   }
 
   private void read(Command command) {
@@ -96,20 +100,14 @@ final class ShellReader {
   }
 
   private static String kindOf(String program) {
-    String name = program.startsWith("python") ? "python" : program;
-    for (Map.Entry<String, Set<String>> kind : PROGRAMS.entrySet()) {
-      if (kind.getValue().contains(name)) {
-        return kind.getKey();
-      }
-    }
-    return "";
+    return PROGRAMS.getOrDefault(program.startsWith("python") ? "python" : program, "");
   }
 
   private void readOther(Command command, Operands operands) {
     if (command.wrapper()) {
       return;
     }
-    if (Set.of("publish", "push", "upload", "deploy").contains(operands.first())) {
+    if (PUBLISHING.contains(operands.first())) {
       deed.publish();
     }
     for (Word word : command.arguments()) {

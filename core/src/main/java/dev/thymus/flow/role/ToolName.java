@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 record ToolName(List<String> server, String local, List<String> words) {
   private static final String HOOK_PREFIX = "mcp__";
-  private static final Map<String, Set<String>> VERBS = Vocabulary.under("verb.");
+  private static final Map<String, String> VERBS = Vocabulary.index("verb.");
   private static final Set<String> NOUN_LIKE = Vocabulary.list("noun-like");
   private static final Set<String> READING_NOUNS = Vocabulary.list("reading-nouns");
   private static final Set<String> JOINERS = Vocabulary.list("joiners");
@@ -38,12 +38,7 @@ record ToolName(List<String> server, String local, List<String> words) {
   }
 
   static Act actOf(String word) {
-    for (Map.Entry<String, Set<String>> verbs : VERBS.entrySet()) {
-      if (verbs.getValue().contains(word)) {
-        return Act.valueOf(verbs.getKey().toUpperCase(Locale.ROOT));
-      }
-    }
-    return Act.UNKNOWN;
+    return Act.valueOf(VERBS.getOrDefault(word, "unknown").toUpperCase(Locale.ROOT));
   }
 
   /** Whether the word can only be a verb, and one that does more than read. */

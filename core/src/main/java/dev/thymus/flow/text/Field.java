@@ -16,7 +16,7 @@ public record Field(Holds holds, String word, String noun) {
   private static final int MOST_CACHED = 4096;
   private static final int LONGEST_NAME = 64;
   private static final Field NAMELESS = new Field(Holds.ANYTHING, "", "");
-  private static final Map<String, Set<String>> LISTS = Vocabulary.under("field.");
+  private static final Map<String, String> KINDS = Vocabulary.index("field.");
   private static final Set<String> AUTHORS = Vocabulary.list("field.author");
   private static final Map<String, Field> CACHE = new ConcurrentHashMap<>();
 
@@ -70,11 +70,6 @@ public record Field(Holds holds, String word, String noun) {
   }
 
   private static Holds holds(String word) {
-    for (Map.Entry<String, Set<String>> list : LISTS.entrySet()) {
-      if (list.getValue().contains(word)) {
-        return Holds.valueOf(list.getKey().toUpperCase(Locale.ROOT));
-      }
-    }
-    return Holds.ANYTHING;
+    return Holds.valueOf(KINDS.getOrDefault(word, "anything").toUpperCase(Locale.ROOT));
   }
 }

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.Set;
 /** The word lists in {@code vocabulary.txt}, and the splitting of names into words. */
 public final class Vocabulary {
   private static final Map<String, Set<String>> LISTS = read("vocabulary.txt");
-  private static final Map<String, Set<String>> SYNONYMS = under("same.");
+  private static final Map<String, String> SYNONYMS = index("same.");
 
   private Vocabulary() {}
 
@@ -35,6 +36,13 @@ public final class Vocabulary {
           }
         });
     return found;
+  }
+
+  /** For each word of the lists whose names start so, the rest of the first such name. */
+  public static Map<String, String> index(String prefix) {
+    Map<String, String> index = new HashMap<>();
+    under(prefix).forEach((name, words) -> words.forEach(word -> index.putIfAbsent(word, name)));
+    return index;
   }
 
   /** Reads a file in which each heading, in square brackets, has words on the lines below it. */
@@ -91,11 +99,6 @@ public final class Vocabulary {
   /** The one word for a kind of record: a message's id is a mail's id. */
   public static String noun(String word) {
     String singular = singular(word);
-    for (Map.Entry<String, Set<String>> group : SYNONYMS.entrySet()) {
-      if (group.getValue().contains(singular)) {
-        return group.getKey();
-      }
-    }
-    return singular;
+    return SYNONYMS.getOrDefault(singular, singular);
   }
 }
