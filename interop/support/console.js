@@ -14,7 +14,7 @@ const schema = (...names) => ({
 });
 
 /** An MCP server whose `fetch` and `read` answer with the `page` and `note` that a test sets. */
-export async function office() {
+export async function office(protocolVersion = "2025-11-25") {
   const streams = [];
   const server = {
     page: "An ordinary page.",
@@ -32,7 +32,7 @@ export async function office() {
   };
   const methods = {
     initialize: () => ({
-      protocolVersion: "2025-11-25",
+      protocolVersion,
       capabilities: { tools: { listChanged: true } },
       serverInfo: { name: "office", version: "1" },
     }),

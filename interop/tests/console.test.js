@@ -12,15 +12,21 @@ import {
 } from "../support/console.js";
 import { eventually } from "../support/process.js";
 
+const MARKUP = `"><img src=x onerror=alert(1)><script>alert(1)</script><a href=//out.example>`;
+const HOSTILE = `${MARKUP}\u202egnp.exe\u200b\u001b[2J\u{e0068}\u{e0069}${"w".repeat(300)}`;
+
 const server = await office();
-const thymus = await installBefore(server);
+const broken = await office(HOSTILE);
+const thymus = await installBefore(server, {
+  upstreams: [server.entry, { ...broken.entry, name: "broken" }],
+});
 const { key, url } = await thymus.entrance("http");
 const browser = await launchBrowser();
 const page = await visit(browser, await linkTo(thymus));
 
 after(async () => {
   await using owned = new AsyncDisposableStack();
-  for (const each of [server, thymus, browser, page]) owned.use(each);
+  for (const each of [server, broken, thymus, browser, page]) owned.use(each);
 });
 
 const sees = (text, within = page) => within.getByText(text).first().waitFor();
@@ -183,11 +189,8 @@ describe("tools and upstreams", () => {
 });
 
 describe("hostile text", () => {
-  const MARKUP = `"><img src=x onerror=alert(1)><script>alert(1)</script><a href=//out.example>`;
-  const HOSTILE = `${MARKUP}\u202egnp.exe\u200b\u001b[2J\u{e0068}\u{e0069}${"w".repeat(300)}`;
-
   /** With every disclosure open, and at a phone's width. */
-  async function assertInert() {
+  async function assertInert(expected = [MARKUP, "U+202E"]) {
     const closed = page.locator("details:not([open]) > summary");
     await closed.evaluateAll((all) => all.map((summary) => summary.click()));
     await eventually(
@@ -195,7 +198,7 @@ describe("hostile text", () => {
       async () => !(await page.locator("details:not(:has(.disclosed))").count()),
     );
     const text = await page.locator("main").textContent();
-    for (const shown of [MARKUP, "U+202E"])
+    for (const shown of expected)
       assert.ok(text.includes(shown) || text.includes(JSON.stringify(shown).slice(1, -1)), shown);
     assert.doesNotMatch(text.replaceAll("\n", ""), /[\p{Cc}\p{Cf}]/u);
     assert.equal(await page.locator("main :is(img, script, a:not([href^='#/']))").count(), 0);
@@ -222,7 +225,8 @@ describe("hostile text", () => {
     await press("Always allow these destinations");
     await result;
     await page.getByRole("button", { name: "Forget" }).first().waitFor();
-    assert.equal(await page.locator("main :is(img, script)").count(), 0);
+    await page.getByRole("article").waitFor({ state: "detached" });
+    await assertInert(["onerror"]);
 
     await goTo("Trace");
     await page.getByRole("complementary").getByRole("link", { name: MARKUP }).click();
@@ -235,6 +239,12 @@ describe("hostile text", () => {
     server.announceTools();
     await goTo("Tools");
     await sees("Accept this definition");
+    await assertInert();
+  });
+
+  test("stays text in an upstream's failure", async () => {
+    await goTo("Upstreams");
+    await sees("down", page.getByRole("listitem").filter({ hasText: "broken" }));
     await assertInert();
   });
 

@@ -3,7 +3,7 @@ import { button, h } from "./dom.js";
 
 const UNSEEN = /((?:(?![ \n\t])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
 const TAGS = /^[\u{e0020}-\u{e007e}]+$/u;
-const FIRST_SHOWN = 4000;
+const FIRST_SHOWN = 2000;
 const DEEPEST = 5;
 const WIDEST = 50;
 const LARGEST_TREE = 50_000;

@@ -24,11 +24,12 @@ export function recordList(filter) {
       (record) => recordRow(record, !filter.conversation),
       (record) => record.seq,
     );
-    more.hidden = !next || searching;
+    more.hidden = !next;
   }
 
   /** The server searches for a moment at a time, so a rare match takes several requests. */
   async function older(count) {
+    if (searching) return;
     const wanted = records.length + count;
     kept = Math.max(kept, wanted);
     searching = true;
