@@ -1,6 +1,7 @@
 package dev.thymus.checkpoint;
 
 import dev.thymus.scan.action.Action;
+import dev.thymus.scan.action.ActionScan;
 import dev.thymus.scan.action.ActionScanner;
 import dev.thymus.verdict.Ruling;
 import java.util.HashSet;
@@ -18,8 +19,17 @@ final class ActionStage {
   }
 
   void call(Event.Call call, Reading reading) {
+    judge(scanner.scanCall(call.tool().name(), call.arguments()), reading);
+    // A command declared beside the arguments is read whatever the tool's name suggests.
+    String declared = call.extra().text("command");
+    if (declared != null) {
+      judge(scanner.scanText(declared), reading);
+    }
+  }
+
+  private static void judge(ActionScan scan, Reading reading) {
     Set<String> seen = new HashSet<>();
-    for (Action action : scanner.scanCall(call.tool().name(), call.arguments()).actions()) {
+    for (Action action : scan.actions()) {
       String rule = action.finding().rule();
       String reason = action.finding().reason();
       if (seen.add(rule + action.risk())) {

@@ -3,8 +3,8 @@ package dev.thymus.checkpoint;
 import dev.thymus.flow.Exposure;
 import dev.thymus.flow.Memory;
 import dev.thymus.policy.RateLimit;
-import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -31,14 +31,17 @@ public final class LocalConversation implements Snapshot {
    * Judges the event and keeps its changes. Events are numbered from 1, in place of audit records.
    */
   public Outcome submit(Event event) {
-    Instant now = clock.instant();
-    return keep(checkpoint.inspect(event, now).decide(this, now));
+    return decide(checkpoint.inspect(event, clock.instant()), Set.of());
   }
 
   /** Judges a call again after a person has agreed to what its outcome asked. */
   public Outcome approve(Event.Call call, Outcome asked) {
-    Instant now = clock.instant();
-    return keep(checkpoint.inspect(call, now).decide(this, now, asked.verdict().askingRules()));
+    return decide(checkpoint.inspect(call, clock.instant()), asked.verdict().askingRules());
+  }
+
+  /** Judges an event that has been read, for a caller that also wants its content. */
+  public Outcome decide(Inspection inspection, Collection<String> approvedRules) {
+    return keep(inspection.decide(this, clock.instant(), approvedRules));
   }
 
   public void alwaysAllow(Allowance allowance) {

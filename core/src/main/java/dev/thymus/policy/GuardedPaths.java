@@ -48,7 +48,7 @@ public final class GuardedPaths {
    * @param bases the folders from which upstreams may resolve a relative path
    */
   public GuardedPaths(@Nullable Path folder, List<Path> files, List<Path> bases, Path home) {
-    this.folders = Stream.ofNullable(folder).flatMap(GuardedPaths::spellings).toList();
+    this.folders = folder == null ? List.of() : spellings(folder).toList();
     this.files = files.stream().flatMap(GuardedPaths::spellings).toList();
     this.bases = bases;
     this.home = home;

@@ -1,11 +1,13 @@
 package dev.thymus.auth;
 
 import dev.thymus.config.Config;
+import dev.thymus.log.Log;
 import dev.thymus.policy.Principal;
 import dev.thymus.store.Store;
 import dev.thymus.store.Tokens;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import java.util.Map;
 import java.util.Optional;
@@ -19,11 +21,14 @@ public final class Authenticator {
 
   private final Store store;
   private final Supplier<Config.Access> access;
+  private final @Nullable OutsideCheck outside;
   private volatile Map<String, String> principalByHash = Map.of();
 
-  public Authenticator(Store store, Supplier<Config.Access> access) {
+  public Authenticator(Vertx vertx, Store store, Supplier<Config.Access> access, Log log) {
     this.store = store;
     this.access = access;
+    Config.KeyCheck check = access.get().keyCheck();
+    outside = check.url().isEmpty() ? null : new OutsideCheck(vertx, check, log);
     store.watch(
         sql ->
             principalByHash =
@@ -43,25 +48,38 @@ public final class Authenticator {
   }
 
   /** Empty when the key is missing, unknown or revoked. It is complete at once for a known key. */
-  public Future<Optional<Principal>> authenticate(MultiMap headers) {
+  public Future<Optional<Principal>> authenticate(MultiMap headers, boolean keyRequired) {
     Config.Access current = access.get();
-    if (!current.keyRequired()) {
+    if (!keyRequired) {
       return Future.succeededFuture(
           Optional.ofNullable(current.principals().get(current.defaultPrincipal())));
     }
     String key = presentedKey(headers);
-    if (key == null) {
+    if (key == null || key.isBlank()) {
       return Future.succeededFuture(Optional.empty());
     }
     String hash = Tokens.sha256(key);
     if (!current.appKey().isEmpty() && hash.equals(Tokens.sha256(current.appKey()))) {
       return Future.succeededFuture(Optional.of(current.principal("app")));
     }
+    // Thymus's own keys never leave it, and a revoked one gets no second chance.
+    if (outside != null && !key.startsWith(Keys.PREFIX) && !key.equals(current.adminKey())) {
+      return outside
+          .accepts(key, hash)
+          .map(
+              accepted ->
+                  accepted ? Optional.ofNullable(current.find(outsider(key))) : Optional.empty());
+    }
     // Another process may have issued the key a moment ago.
     boolean mayBeNew = !principalByHash.containsKey(hash) && key.startsWith(Keys.PREFIX);
     return mayBeNew
         ? store.caughtUp().map(_ -> holder(hash))
         : Future.succeededFuture(holder(hash));
+  }
+
+  /** The name is keyed, so that the audit trail is no help in guessing a weak key. */
+  private String outsider(String key) {
+    return Config.Access.OUTSIDE + store.key().sign("outside keys", key).substring(0, 20);
   }
 
   private Optional<Principal> holder(String hash) {

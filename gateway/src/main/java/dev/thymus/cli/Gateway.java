@@ -12,6 +12,7 @@ import dev.thymus.console.ConsoleListener;
 import dev.thymus.genomes.FeedbackEndpoint;
 import dev.thymus.genomes.Genomes;
 import dev.thymus.genomes.Votes;
+import dev.thymus.gsep.GsepDoor;
 import dev.thymus.http.Listeners;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
@@ -20,11 +21,13 @@ import dev.thymus.mcp.inbound.HttpEndpoint;
 import dev.thymus.mcp.inbound.McpDoor;
 import dev.thymus.mcp.inbound.StdioEndpoint;
 import dev.thymus.mcp.upstream.Upstreams;
+import dev.thymus.provider.Completions;
 import dev.thymus.provider.Providers;
 import dev.thymus.runner.Ledger;
 import dev.thymus.runner.Rules;
 import dev.thymus.runner.Runner;
 import dev.thymus.server.FrontDoor;
+import dev.thymus.server.Probes;
 import dev.thymus.store.Store;
 import io.vertx.core.Future;
 import java.io.InputStream;
@@ -50,6 +53,7 @@ public final class Gateway implements AutoCloseable {
   private final Upstreams upstreams;
   private final Providers providers;
   private final Genomes genomes;
+  private final GsepDoor gsep;
   private final McpDoor mcp;
 
   /** Opens the store. Nothing listens, and no upstream runs, until asked. */
@@ -69,7 +73,13 @@ public final class Gateway implements AutoCloseable {
     upstreams = new Upstreams(loop.vertx(), loop, runner, log);
     providers = new Providers(loop.vertx());
     genomes = new Genomes(ledger, () -> config().genomes());
-    mcp = new McpDoor(loop.vertx(), runner, upstreams, log);
+    gsep =
+        new GsepDoor(
+            runner,
+            genomes,
+            new Completions(providers, this::config, ledger.store(), ledger.clock()),
+            log);
+    mcp = new McpDoor(loop.vertx(), runner, upstreams, gsep, log);
   }
 
   public EventLoop loop() {
@@ -121,10 +131,10 @@ public final class Gateway implements AutoCloseable {
           HttpEndpoint endpoint = new HttpEndpoint(mcp);
           FrontDoor front =
               new FrontDoor(
-                  serving,
-                  new Authenticator(ledger.store(), () -> config().access()),
+                  this::config,
+                  new Authenticator(loop.vertx(), ledger.store(), () -> config().access(), log),
                   Map.of("/mcp", endpoint, "/v1/feedback", new FeedbackEndpoint(new Votes(runner))),
-                  () -> readiness(endpoint));
+                  new Probes(this::config, () -> load(endpoint), () -> readiness(endpoint)));
           return ledger
               .store()
               .caughtUp()
@@ -181,6 +191,16 @@ public final class Gateway implements AutoCloseable {
     return Rules.of(config, ledger.store().key(), port -> port == console.address().port());
   }
 
+  private JsonObject load(HttpEndpoint endpoint) {
+    return Json.object(
+        "sessions",
+        endpoint.activeSessions(),
+        "genomes",
+        genomes.cached(),
+        "tools",
+        gsep.definitions().stream().map(tool -> tool.text("name", "")).toList());
+  }
+
   private Future<JsonObject> readiness(HttpEndpoint endpoint) {
     long ready = upstreams.health().stream().filter(link -> link.isTrue("ready")).count();
     return ledger
@@ -193,8 +213,6 @@ public final class Gateway implements AutoCloseable {
                 "upstreams",
                 upstreams.health().size(),
                 "active_sessions",
-                endpoint.activeSessions(),
-                "active_genomes",
-                genomes.cached()));
+                endpoint.activeSessions()));
   }
 }

@@ -26,7 +26,10 @@ final class Serving {
 
   static int http(ConfigSource source, Host host, boolean verbose) throws InterruptedException {
     Config config = source.load();
-    if (!config.access().keyRequired()) {
+    boolean open =
+        !config.access().keyRequired()
+            || (config.models().served() && !config.models().keyRequired());
+    if (open) {
       config.access().principal(config.access().defaultPrincipal());
     }
     try (Gateway gateway = start(config, host, verbose)) {
@@ -41,12 +44,13 @@ final class Serving {
                   + (config.file() == null
                       ? "the starter's, as there is no configuration file"
                       : config.file()));
-      if (!config.access().keyRequired()) {
+      if (open) {
         gateway
             .log()
             .warn(
                 "keys are off: whoever reaches "
                     + address
+                    + (config.access().keyRequired() ? "/v1" : "")
                     + " calls as "
                     + config.access().defaultPrincipal());
       }

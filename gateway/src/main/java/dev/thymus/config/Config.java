@@ -90,8 +90,19 @@ public record Config(
       String adminKey,
       String appKey,
       KeyCheck keyCheck) {
+    /** Starts the name of each principal that the outside key check has accepted. */
+    public static final String OUTSIDE = "key:";
+
+    /** The principal, or null. One from the outside key check has the settings of {@code app}. */
+    public @Nullable Principal find(String name) {
+      Principal app = name.startsWith(OUTSIDE) ? principals.get("app") : null;
+      return app == null
+          ? principals.get(name)
+          : new Principal(name, app.allow(), app.deny(), app.rateLimit(), app.middleware());
+    }
+
     public Principal principal(String name) {
-      Principal principal = principals.get(name);
+      Principal principal = find(name);
       if (principal == null) {
         throw new UsageException(
             "there is no principal \"%s\"; add it under principals, or use one of %s"

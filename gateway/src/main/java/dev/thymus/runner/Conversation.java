@@ -36,6 +36,16 @@ public record Conversation(
         id);
   }
 
+  /** Of those whose names start so, a tainted one before any other, and then the latest. */
+  public static Optional<Conversation> mostExposed(Sql sql, String principal, String prefix) {
+    return sql.first(
+        "SELECT * FROM conversations WHERE principal = ? AND name >= ? AND name < ? ORDER BY taint_record <> 0 DESC, last_call DESC LIMIT 1",
+        Conversation::read,
+        principal,
+        prefix,
+        prefix + Character.toString(Character.MAX_CODE_POINT));
+  }
+
   static Conversation load(Sql sql, String principal, String name) {
     return sql.first(
             "SELECT * FROM conversations WHERE principal = ? AND name = ?",

@@ -351,11 +351,16 @@ public final class Runner {
   }
 
   private Future<Read> read(Event event, Json content) {
+    return reading(content, () -> readNow(event));
+  }
+
+  /** Runs a scan of the content: at once, or on a worker if it is large. */
+  public <T> Future<T> reading(Json content, Supplier<T> scan) {
     if (isLarge(content)) {
-      return onWorker(() -> readNow(event));
+      return onWorker(scan::get);
     }
     try {
-      return Future.succeededFuture(readNow(event));
+      return Future.succeededFuture(scan.get());
     } catch (RuntimeException | StackOverflowError e) {
       return Future.failedFuture(e);
     }

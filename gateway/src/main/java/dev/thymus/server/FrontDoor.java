@@ -2,12 +2,10 @@ package dev.thymus.server;
 
 import dev.thymus.auth.Authenticator;
 import dev.thymus.config.Config;
-import dev.thymus.config.Version;
 import dev.thymus.http.Bodies;
 import dev.thymus.http.HostCheck;
 import dev.thymus.http.Responses;
 import dev.thymus.json.Json;
-import dev.thymus.json.JsonObject;
 import dev.thymus.policy.Principal;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -33,18 +31,20 @@ public final class FrontDoor implements Handler<HttpServerRequest> {
   private final Map<String, Endpoint> endpoints;
   private final Authenticator authenticator;
   private final HostCheck hosts;
-  private final Supplier<Future<JsonObject>> readiness;
+  private final Supplier<Config> config;
+  private final Probes probes;
   private final int messageLimit;
 
-  /** Readiness fails when calls could not be served. */
   public FrontDoor(
-      Config.Serving serving,
+      Supplier<Config> config,
       Authenticator authenticator,
       Map<String, Endpoint> endpoints,
-      Supplier<Future<JsonObject>> readiness) {
+      Probes probes) {
     this.endpoints = endpoints;
     this.authenticator = authenticator;
-    this.readiness = readiness;
+    this.config = config;
+    this.probes = probes;
+    Config.Serving serving = config.get().serving();
     hosts = new HostCheck(serving);
     messageLimit = serving.maxMessageBytes();
   }
@@ -59,10 +59,17 @@ public final class FrontDoor implements Handler<HttpServerRequest> {
       return;
     }
     String problem = hosts.problemWith(request);
+    boolean forModels = path.startsWith("/v1/");
+    Config now = config.get();
     if (problem != null) {
       refuse(request, endpoint, 403, problem);
+    } else if (forModels && !now.models().served()) {
+      refuse(request, endpoint, 404, "The LLM gateway is off, as GSEP_GATEWAY_ENABLED is false.");
     } else if (!answerBrowser(request)) {
-      Future<Optional<Principal>> caller = authenticator.authenticate(request.headers());
+      Future<Optional<Principal>> caller =
+          authenticator.authenticate(
+              request.headers(),
+              forModels ? now.models().keyRequired() : now.access().keyRequired());
       if (!caller.isComplete()) {
         request.pause();
         caller = caller.andThen(_ -> request.resume());
@@ -134,16 +141,12 @@ public final class FrontDoor implements Handler<HttpServerRequest> {
 
   private void answerItself(HttpServerRequest request, String path) {
     switch (path) {
-      case "/health" ->
-          Responses.json(
-              request.response(), 200, Json.object("status", "ok", "version", Version.NUMBER));
+      case "/health" -> Responses.json(request.response(), 200, probes.health());
       case "/ready" ->
-          readiness
-              .get()
+          probes
+              .ready()
               .onComplete(
-                  details ->
-                      Responses.json(
-                          request.response(), 200, Json.object("status", "ready").withAll(details)),
+                  details -> Responses.json(request.response(), 200, details),
                   _ ->
                       Responses.json(
                           request.response(), 503, Json.object("status", "unavailable")));

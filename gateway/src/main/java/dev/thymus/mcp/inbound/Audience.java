@@ -221,8 +221,7 @@ final class Audience {
   }
 
   private List<JsonObject> visibleTo(Listener listener, Listing listing) {
-    Principal current =
-        runner.config().access().principals().get(listener.origin.principal().name());
+    Principal current = runner.config().access().find(listener.origin.principal().name());
     return current == null
         ? List.of()
         : upstreams.directory(current).visible(listing).stream().map(Offer::listed).toList();

@@ -52,6 +52,13 @@ final class Calls {
     } else if (exchange.request.method().equals("tools/call")
         && RESUME.equals(params.text("name"))) {
       resume(exchange);
+    } else if (exchange.request.method().equals("tools/call")
+        && board.local().serves(params.text("name", ""))) {
+      exchange.answer(
+          board
+              .local()
+              .call(exchange.origin, required(params, "name"), params.child("arguments"))
+              .map(Refusal::marked));
     } else {
       start(exchange, exchange.request.method(), Meta.withoutProtocol(params), null);
     }

@@ -110,7 +110,13 @@ final class Introductions {
                     .interim(exchange.origin, call, Json.object(listing.field(), entries))
                     .map(Refusal::unless);
               }
-              entries.removeIf(entry -> Calls.RESUME.equals(entry.text("name")));
+              entries.removeIf(
+                  entry ->
+                      Calls.RESUME.equals(entry.text("name"))
+                          || board.local().serves(entry.text("name", "")));
+              board.local().definitions().stream()
+                  .filter(tool -> principal.mayUse(tool.text("name", "")))
+                  .forEach(entries::add);
               if (principal.mayUse(Calls.RESUME)) {
                 entries.add(Calls.RESUME_TOOL);
               }

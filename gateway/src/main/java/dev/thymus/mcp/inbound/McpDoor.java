@@ -6,6 +6,7 @@ import dev.thymus.log.Log;
 import dev.thymus.mcp.upstream.Upstreams;
 import dev.thymus.mcp.wire.Listing;
 import dev.thymus.mcp.wire.RpcException;
+import dev.thymus.runner.LocalTools;
 import dev.thymus.runner.Runner;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -32,11 +33,11 @@ public final class McpDoor {
   private final Audience audience;
   private final Log log;
 
-  public McpDoor(Vertx vertx, Runner runner, Upstreams upstreams, Log log) {
+  public McpDoor(Vertx vertx, Runner runner, Upstreams upstreams, LocalTools local, Log log) {
     this.log = log;
     Routes routes = new Routes(runner, upstreams);
     Tasks tasks = new Tasks(runner);
-    board = new Switchboard(vertx, runner, upstreams, routes, new Parking(vertx), tasks);
+    board = new Switchboard(vertx, runner, upstreams, routes, new Parking(vertx), tasks, local);
     calls = new Calls(board);
     introductions = new Introductions(board);
     Audience listening = new Audience(runner, upstreams, routes);

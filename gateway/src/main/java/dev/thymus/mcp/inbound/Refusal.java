@@ -6,6 +6,7 @@ import dev.thymus.mcp.wire.Meta;
 import dev.thymus.mcp.wire.RpcException;
 import dev.thymus.runner.Admission;
 import dev.thymus.runner.Delivery;
+import dev.thymus.runner.LocalTools;
 import dev.thymus.verdict.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,13 @@ record Refusal(String message, JsonObject meta) {
       throw of(delivery).error();
     }
     return (JsonObject) delivery.content();
+  }
+
+  /** A local tool's result, with its verdict if it is a refusal. */
+  static JsonObject marked(LocalTools.Answer answer) {
+    return answer.result().isTrue("isError")
+        ? answer.result().with(Meta.KEY, meta(answer.verdict(), null))
+        : answer.result();
   }
 
   static JsonObject toolError(String message) {
