@@ -10,7 +10,8 @@ command -v mvn >/dev/null || {
 rehearse() (
   # shellcheck disable=SC2086 # the options are a list of words
   set -f && cd "$home" && "$jdk/bin/java" $jvm_options "$@" -XX:AOTCacheOutput="$home/thymus.aot" \
-    -Dthymus.natives="$home" -cp "$home/thymus.jar" dev.thymus.cli.Rehearsal >>rehearsal.log 2>&1
+    -Dthymus.natives="$home" -cp "$home/thymus.jar" dev.thymus.cli.Rehearsal >>rehearsal.log 2>&1 &&
+    [ -s thymus.aot ]
 )
 
 # Several clients may start Thymus at once, and only one of them builds.

@@ -53,6 +53,22 @@ final class ThymusCommand implements Callable<Integer> {
   @Option(names = "--http", description = "With no command: serve HTTP on port 3100, not stdio.")
   boolean http;
 
+  /**
+   * Not a lambda: one that implements an interface of picocli's crashes the JVM's ahead-of-time
+   * linker.
+   */
+  private record Reporter(Host host) implements CommandLine.IExecutionExceptionHandler {
+    @Override
+    public int handleExecutionException(
+        Exception cause, CommandLine command, CommandLine.ParseResult parsed) {
+      return Main.reporting(
+          host,
+          () -> {
+            throw cause;
+          });
+    }
+  }
+
   private ThymusCommand(Host host) {
     this.host = host;
     parser = new CommandLine(this);
@@ -75,13 +91,7 @@ final class ThymusCommand implements Callable<Integer> {
         .setErr(new PrintWriter(host.err(), true, StandardCharsets.UTF_8))
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setExecutionExceptionHandler(
-            (cause, _, _) ->
-                Main.reporting(
-                    host,
-                    () -> {
-                      throw cause;
-                    }))
+        .setExecutionExceptionHandler(new Reporter(host))
         .execute(args.toArray(String[]::new));
   }
 
@@ -102,7 +112,7 @@ final class ThymusCommand implements Callable<Integer> {
     commands.put("scan", () -> new ScanCommand(this));
     commands.put("genome", () -> new GenomeCommand(this));
     commands.put("version", () -> new VersionCommand(this));
-    commands.put("help", CommandLine.HelpCommand::new);
+    commands.put("help", () -> new CommandLine.HelpCommand());
     return commands;
   }
 

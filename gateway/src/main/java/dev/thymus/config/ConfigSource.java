@@ -3,6 +3,7 @@ package dev.thymus.config;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record ConfigSource(@Nullable Path file, Map<String, String> environment, boolean gsepForm) {
   public static final String FILE_NAME = "thymus.yaml";
+
+  /** Where the starter file differs from the defaults, apart from its example principal. */
+  private static final String STARTER_POLICY = "policy: {block_sinks_when_tainted: unless_vouched}";
 
   /**
    * Finds the file.
@@ -48,7 +52,8 @@ public record ConfigSource(@Nullable Path file, Map<String, String> environment,
     return new ConfigReader(
             this,
             file == null
-                ? YamlFile.parse(starter(), "the starter", variables)
+                ? YamlFile.parse(
+                    STARTER_POLICY.getBytes(StandardCharsets.UTF_8), "the starter", variables)
                 : YamlFile.read(file, variables))
         .read();
   }
