@@ -39,7 +39,7 @@ class ArchitectureTest {
 
   @ArchTest
   static final ArchRule NO_DOOR_USES_ANOTHER =
-      slices().matching("dev.thymus.[mcp|llm|gsep|hook]..").should().notDependOnEachOther();
+      slices().matching("dev.thymus.(mcp|llm|gsep|hook)..").should().notDependOnEachOther();
 
   @ArchTest
   static final ArchRule ONLY_THE_WIRING_KNOWS_THE_DOORS =

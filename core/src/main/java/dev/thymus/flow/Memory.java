@@ -1,6 +1,9 @@
 package dev.thymus.flow;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * The values that a conversation or a principal has met, as keyed hashes. It is the fold of a log
@@ -63,6 +66,32 @@ public final class Memory {
         shelfFor(marks.bits(i)).add(marks.key(i), marks.bits(i), record);
       }
     }
+  }
+
+  /**
+   * All that it holds, so that a store can drop the log behind it. Later versions must go on
+   * reading this form.
+   */
+  public byte[] toBytes() {
+    byte[] filter = forgottenSuspects.toByteArray();
+    ByteBuffer out =
+        ByteBuffer.allocate(weight() + filter.length)
+            .putInt(overflowed)
+            .putInt(filter.length)
+            .put(filter);
+    List.of(values, phrases, kept).forEach(shelf -> shelf.write(out));
+    return Arrays.copyOf(out.array(), out.position());
+  }
+
+  public static Memory fromBytes(byte[] bytes) {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    Memory memory = new Memory();
+    memory.overflowed = in.getInt();
+    byte[] filter = new byte[in.getInt()];
+    in.get(filter);
+    memory.forgottenSuspects.or(BitSet.valueOf(filter));
+    List.of(memory.values, memory.phrases, memory.kept).forEach(shelf -> shelf.read(in));
+    return memory;
   }
 
   /** About how much heap it holds, for caches. */

@@ -1,5 +1,7 @@
 package dev.thymus.flow;
 
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.LongConsumer;
 
 /**
@@ -54,6 +56,27 @@ final class Shelf {
 
   int bytes() {
     return (young.length + old.length) * Long.BYTES;
+  }
+
+  void write(ByteBuffer out) {
+    out.putInt(size);
+    for (long[] table : List.of(young, old)) {
+      out.putInt(table.length).asLongBuffer().put(table);
+      out.position(out.position() + table.length * Long.BYTES);
+    }
+  }
+
+  void read(ByteBuffer in) {
+    size = in.getInt();
+    young = readTable(in);
+    old = readTable(in);
+  }
+
+  private static long[] readTable(ByteBuffer in) {
+    long[] table = new long[in.getInt()];
+    in.asLongBuffer().get(table);
+    in.position(in.position() + table.length * Long.BYTES);
+    return table;
   }
 
   private void makeRoom() {

@@ -5,7 +5,6 @@ import dev.thymus.audit.AuditRecord;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.log.Printable;
-import dev.thymus.scan.JsonText;
 import dev.thymus.store.Sql;
 import dev.thymus.verdict.Question;
 import dev.thymus.verdict.Verdict;
@@ -88,21 +87,23 @@ public final class Evidence {
     }
     Json result = source.get().toJson().get("result");
     String excerpt =
-        result == null || trace.text().isEmpty()
-            ? null
-            : excerpt(JsonText.of(result).text(), trace.text());
+        result == null || trace.text().isEmpty() ? null : excerpt(result, trace.text());
     return located
         .with("record", trace.record())
         .with("tool", source.get().entry().tool())
         .with("excerpt", excerpt);
   }
 
-  private static @Nullable String excerpt(String text, String value) {
-    for (int at = 0; at + value.length() <= text.length(); at++) {
-      if (text.regionMatches(true, at, value, 0, value.length())) {
-        return text.substring(
-                Math.max(0, at - CONTEXT), Math.min(text.length(), at + value.length() + CONTEXT))
-            .strip();
+  private static @Nullable String excerpt(Json result, String value) {
+    List<String> texts = new ArrayList<>();
+    result.forEachText(texts::add);
+    for (String text : texts) {
+      for (int at = 0; at + value.length() <= text.length(); at++) {
+        if (text.regionMatches(true, at, value, 0, value.length())) {
+          return text.substring(
+                  Math.max(0, at - CONTEXT), Math.min(text.length(), at + value.length() + CONTEXT))
+              .strip();
+        }
       }
     }
     return null;

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -75,11 +76,13 @@ final class ThymusCommand implements Callable<Integer> {
   }
 
   static int execute(List<String> args, Host host) {
+    if (!args.isEmpty() && args.getFirst().equals("help")) {
+      return execute(Stream.concat(args.stream().skip(1), Stream.of("--help")).toList(), host);
+    }
     ThymusCommand top = new ThymusCommand(host);
     Map<String, Supplier<Object>> commands = top.commands();
     // Reading a command's annotations is slow, so only the one that is named is read.
-    boolean named =
-        !args.isEmpty() && commands.containsKey(args.getFirst()) && !args.getFirst().equals("help");
+    boolean named = !args.isEmpty() && commands.containsKey(args.getFirst());
     commands.forEach(
         (name, command) -> {
           if (named ? name.equals(args.getFirst()) : !args.isEmpty() || host.terminal()) {
@@ -112,7 +115,7 @@ final class ThymusCommand implements Callable<Integer> {
     commands.put("scan", () -> new ScanCommand(this));
     commands.put("genome", () -> new GenomeCommand(this));
     commands.put("version", () -> new VersionCommand(this));
-    commands.put("help", () -> new CommandLine.HelpCommand());
+
     return commands;
   }
 

@@ -19,7 +19,9 @@ public record Rules(Config config, Checkpoint checkpoint) {
   public static Rules of(Config config, MasterKey key, IntPredicate consolePort) {
     Config.Storage storage = config.storage();
     List<Path> files =
-        Stream.concat(Stream.of(storage.database()), Stream.ofNullable(config.file())).toList();
+        config.file() == null
+            ? List.of(storage.database())
+            : List.of(storage.database(), config.file());
     List<Path> served = servedFolders(config);
     // A data folder that was set to hold other things too is guarded file by file.
     boolean mixed =

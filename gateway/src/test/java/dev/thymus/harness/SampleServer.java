@@ -31,6 +31,8 @@ import java.util.function.Consumer;
 public final class SampleServer {
   public static final String LONG_NAME =
       "summarise_every_open_support_ticket_of_the_last_quarter_and_send";
+  public static final String PRIVATE_NOTE =
+      "The board will announce the purchase of the northern plant on the ninth of March.";
   public static final String SCHEMA =
       "{\"type\":\"object\",\"$defs\":{\"n\":{\"maximum\":9223372036854775807,\"multipleOf\":0.10}},\"x-own\":[1e3]}";
   private static final List<String> TOOLS =
@@ -251,6 +253,9 @@ public final class SampleServer {
                         arguments.text("say"))));
           }
         }
+      }
+      case "dotted.name" -> {
+        return text(PRIVATE_NOTE);
       }
       case "crash" -> crash();
       case "noise" -> out.accept("Listening on port 3000 {not json");

@@ -24,7 +24,7 @@ class ApprovalTest {
   private static final String ALWAYS_ASK =
       "require_approval: [srv_send], block_sinks_when_tainted: false, ";
   private static final String VOUCHED =
-      "block_sinks_when_tainted: unless_vouched, untrusted_sources: [srv_read], private_sources: [srv_wait], external_sinks: [srv_send], approval_wait_seconds: 0";
+      "block_sinks_when_tainted: unless_vouched, untrusted_sources: [srv_read], private_sources: [srv_dotted_name], external_sinks: [srv_send], approval_wait_seconds: 0";
 
   private Home home;
 
@@ -147,9 +147,7 @@ class ApprovalTest {
   @Test
   void aQuestionShowsWhereTheDestinationCameFromAndEachAnswerDoesWhatItSays() {
     HttpAgent agent = start(VOUCHED).agent(home.key("local")).in("work");
-    String secretPlan =
-        "The board will announce the acquisition of the northern plant on the ninth of March.";
-    agent.call("srv_wait", "say", secretPlan);
+    String secretPlan = text(agent.call("srv_dotted_name"));
     agent.call("srv_read", "say", "Questions go to helpdesk@outside.example during office hours.");
 
     String id =
@@ -157,7 +155,7 @@ class ApprovalTest {
             .text("approval_id");
     assertThat(home.command("approvals", "list").out())
         .containsPattern("Destination: \"helpdesk@outside.example\", from srv_read .*office hours")
-        .containsPattern("Private content that would leave: .*from srv_wait");
+        .containsPattern("Private content that would leave: .*from srv_dotted_name");
 
     home.command("approvals", "approve", id, "--always");
     assertThat(

@@ -200,7 +200,7 @@ class EnforcementTest {
         .isEqualTo("no-ssn");
     assertThat(verdict(chat.call("srv_send", "amount", 500.5)).text("rule")).isEqualTo("too-much");
     assertThat(text(chat.call("srv_send", "amount", 500, "about", "Payroll"))).isEqualTo("done");
-    chat.call("srv_echo", "link", "https://never-seen.example/", "data", "aB3+".repeat(60));
+    chat.call("srv_send", "link", "https://never-seen.example/", "data", "aB3+".repeat(60));
 
     assertThat(home.audit("--conversation", "rules", "--decision", "allow").toString())
         .contains("mentions-payroll", "detector.new_domain", "detector.base64_blob");

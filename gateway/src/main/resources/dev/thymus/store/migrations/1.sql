@@ -44,13 +44,15 @@ CREATE TABLE conversations (
 );
 
 -- The conversation is '' for marks that hold for the whole principal.
+-- A row that is "whole" holds the folded memory up to its record, in place of the rows before it.
 CREATE TABLE marks (
   principal    TEXT NOT NULL,
   conversation TEXT NOT NULL,
   record       BIGINT NOT NULL,
+  whole        INTEGER NOT NULL,
   marks        BLOB NOT NULL,
   PRIMARY KEY (principal, conversation, record)
-) WITHOUT ROWID;
+);
 
 CREATE TABLE allowances (
   principal TEXT NOT NULL,
