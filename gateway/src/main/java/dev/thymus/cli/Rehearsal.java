@@ -23,7 +23,7 @@ public final class Rehearsal {
 
   public static void main(String[] args) throws IOException {
     PrintStream err = System.err;
-try (Sandbox sandbox = new Sandbox(err)) {
+    try (Sandbox sandbox = new Sandbox(err)) {
       new Story(sandbox.agent(), sandbox.servers(), sandbox.gateway().ledger(), _ -> {}).tell();
       Path folder =
           Files.createDirectory(sandbox.gateway().config().storage().home().resolve("stdio"));

@@ -31,10 +31,8 @@ class MarkLogTest {
       }
 
       Memory written = store.transact(sql -> writer.memory(sql, 0));
-      assertThat(
-              store.transact(
-                  sql -> sql.query("SELECT record FROM marks", row -> row.number("record"))))
-          .hasSizeLessThan(100);
+      var rows = store.transact(sql -> sql.query("SELECT record FROM marks", _ -> 1));
+      assertThat(rows).hasSizeLessThan(100);
       assertThat(store.transact(sql -> laggard.memory(sql, 1)).toBytes())
           .isEqualTo(written.toBytes());
       assertThat(store.transact(sql -> new MarkLog("p", "c").memory(sql, 0)).toBytes())
