@@ -31,7 +31,7 @@ final class ActionStage {
     Set<String> seen = new HashSet<>();
     for (Action action : scan.actions()) {
       String rule = action.finding().rule();
-      String reason = action.finding().reason();
+      String reason = "The command " + action.finding().reason() + ".";
       if (seen.add(rule + action.risk())) {
         reading.rule(
             switch (action.risk()) {

@@ -67,6 +67,10 @@ public final class ReplyWatch {
     return rulings;
   }
 
+  List<Finding> findings() {
+    return judged.findings();
+  }
+
   private String release(Function<ReplyStream, String> step) {
     String checked = step.apply(judged);
     String text = observed == null ? checked : step.apply(observed);

@@ -35,13 +35,18 @@ public final class Rehearsal {
       Path config =
           Files.writeString(
               folder.resolve("rehearsal.yaml"),
-              "admin_listen: 127.0.0.1:0\nprincipals: [{name: local, deny: ['x_*']}]\nupstreams: "
+              "admin_listen: 127.0.0.1:0\ngsep_tools: true\nprincipals: [{name: local, deny: ['x_*']}]\nupstreams: "
                   + upstreams);
       String tool = sandbox.agent().tools().getFirst();
       String session =
           request(1, "initialize", JsonObject.EMPTY)
               + request(2, "tools/list", JsonObject.EMPTY)
-              + request(3, "tools/call", Json.object("name", tool));
+              + request(3, "tools/call", Json.object("name", tool))
+              + gsep(4, "gsep_before_llm")
+              + gsep(5, "gsep_after_llm")
+              + gsep(6, "gsep_before_tool")
+              + gsep(7, "gsep_after_tool")
+              + gsep(8, "gsep_scan_input");
       run(config, session, "run", "--stdio");
       run(config, "", "keygen", "--name", "local");
       run(config, "", "audit", "--json");
@@ -56,6 +61,16 @@ public final class Rehearsal {
 
   private static String request(int id, String method, JsonObject params) {
     return Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params) + "\n";
+  }
+
+  /** Each tool takes the arguments that it knows. */
+  private static String gsep(int id, String tool) {
+    JsonObject arguments = JsonObject.EMPTY;
+    for (String key :
+        "genome_id message user_message response tool_name tool_result content".split(" ", -1)) {
+      arguments = arguments.with(key, "hello");
+    }
+    return request(id, "tools/call", Json.object("name", tool, "arguments", arguments));
   }
 
   private static void run(Path config, String input, String... words) {

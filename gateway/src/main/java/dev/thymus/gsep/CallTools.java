@@ -14,6 +14,7 @@ import dev.thymus.runner.Runner;
 import dev.thymus.scan.Channel;
 import dev.thymus.scan.Finding;
 import dev.thymus.scan.JsonText;
+import dev.thymus.scan.Scan;
 import dev.thymus.scan.action.Action;
 import dev.thymus.scan.action.ActionScan;
 import dev.thymus.scan.action.Risk;
@@ -64,7 +65,8 @@ final class CallTools {
     Future<Turn> turn = genomes.begin(call.turn());
     return Future.join(delivered, commands, turn)
         .compose(_ -> findings(delivered.result(), result))
-        .map(found -> report(call, delivered.result(), found, commands.result(), turn.result()));
+        .compose(
+            found -> report(call, delivered.result(), found, commands.result(), turn.result()));
   }
 
   private Future<Proposal> propose(Invocation call) {
@@ -141,7 +143,7 @@ final class CallTools {
   private Future<List<Finding>> findings(Delivery delivery, String result) {
     return runner.config().policy().detectors().taintOnInjection()
         ? Future.succeededFuture(delivery.findings())
-        : scanners.input(result, Channel.EXTERNAL).map(scan -> scan.findings());
+        : scanners.input(result, Channel.EXTERNAL).map(Scan::findings);
   }
 
   private OpenCalls open() {
@@ -173,7 +175,9 @@ final class CallTools {
         "reason",
         refused != null
             ? verdict.reason()
-            : gravest != null ? gravest.finding().reason() : "No rule stops this call.",
+            : gravest != null
+                ? "The command " + gravest.finding().reason() + "."
+                : "No rule stops this call.",
         "matched_pattern",
         Answers.orNull(gravest == null ? verdict.rule() : gravest.finding().rule()),
         "action",
@@ -188,39 +192,50 @@ final class CallTools {
         refused == null ? "The call may run." : "Do not run the call.");
   }
 
-  private JsonObject report(
+  private Future<JsonObject> report(
       Invocation call, Delivery delivery, List<Finding> injections, ActionScan scan, Turn turn) {
-    boolean unread = delivery.withheld() || delivery.verdict().rule().equals("scan.incomplete");
-    boolean enforced = !runner.config().policy().observe();
-    boolean blocked =
-        delivery.withheld()
-            || (enforced
-                && (unread || !injections.isEmpty() || scan.risk().atLeast(Risk.DESTRUCTIVE)));
-    return Json.object(
-        "genome_id", call.genome(),
-        "tool_name", call.text("tool_name"),
-        "safe", !blocked,
-        "blocked", blocked,
-        "prompt_injection_threats", Answers.injections(injections),
-        "action_threats", scan.actions().stream().map(CallTools::threat).toList(),
-        "sanitized_result",
-            !blocked
-                ? delivery.content()
-                : unread ? Answers.BLOCKED : sanitized(call.text("tool_result"), injections, scan),
-        "enhanced_prompt", turn.prompt(),
-        "recommendation",
-            blocked
-                ? "Give the model sanitized_result in its place, or stop."
-                : "The model may read sanitized_result.");
+    boolean unread =
+        delivery.verdict().rulings().stream()
+            .anyMatch(ruling -> ruling.rule().equals("scan.incomplete"));
+    boolean suspect = unread || !injections.isEmpty() || scan.risk().atLeast(Risk.DESTRUCTIVE);
+    boolean blocked = delivery.withheld() || (suspect && !runner.config().policy().observe());
+    Future<String> passed =
+        blocked && !delivery.withheld()
+            ? sanitized(call.text("tool_result"), injections, scan)
+            : Future.succeededFuture(blocked ? Answers.BLOCKED : delivery.content().plain());
+    return passed.map(
+        text ->
+            Json.object(
+                "genome_id", call.genome(),
+                "tool_name", call.text("tool_name"),
+                "safe", !blocked,
+                "blocked", blocked,
+                "prompt_injection_threats", Answers.injections(injections),
+                "action_threats", scan.actions().stream().map(CallTools::threat).toList(),
+                "sanitized_result", text,
+                "enhanced_prompt", turn.prompt(),
+                "recommendation",
+                    blocked
+                        ? "Give the model sanitized_result in its place, or stop."
+                        : "The model may read sanitized_result."));
   }
 
-  private String sanitized(String result, List<Finding> injections, ActionScan scan) {
+  /** What is left is scanned again, since a scan lists only so many findings. */
+  private Future<String> sanitized(String result, List<Finding> injections, ActionScan scan) {
     List<Finding> spans = new ArrayList<>(injections);
     spans.addAll(runner.config().credentials().find(result));
     scan.actions().stream()
         .filter(action -> action.risk().atLeast(Risk.DESTRUCTIVE))
         .forEach(action -> spans.add(action.finding()));
-    return JsonText.replace(result, spans, found -> "[removed: " + found.rule() + "]");
+    String rest = JsonText.replace(result, spans, _ -> "[removed]");
+    Future<Scan> orders = scanners.input(rest, Channel.EXTERNAL);
+    Future<ActionScan> commands = scanners.commands(rest);
+    return Future.all(orders, commands)
+        .map(
+            _ ->
+                orders.result().clean() && !commands.result().risk().atLeast(Risk.DESTRUCTIVE)
+                    ? rest
+                    : Answers.BLOCKED);
   }
 
   private static Json threat(Action action) {
