@@ -2,6 +2,7 @@ package dev.thymus.lab;
 
 import dev.thymus.lab.action.ActionEvaluation;
 import dev.thymus.lab.bench.FlowBenchmark;
+import dev.thymus.lab.bench.GenomeBenchmark;
 import dev.thymus.lab.bench.ProxyBenchmark;
 import dev.thymus.lab.episodes.EpisodeEvaluation;
 import dev.thymus.lab.injection.InjectionEvaluation;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Command;
       ActionEvaluation.class,
       EpisodeEvaluation.class,
       FlowBenchmark.class,
+      GenomeBenchmark.class,
     })
 public final class Lab {
   private Lab() {}
