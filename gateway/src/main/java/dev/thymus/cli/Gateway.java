@@ -16,6 +16,7 @@ import dev.thymus.gsep.GsepDoor;
 import dev.thymus.http.Listeners;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
+import dev.thymus.llm.LlmDoor;
 import dev.thymus.log.Log;
 import dev.thymus.mcp.inbound.HttpEndpoint;
 import dev.thymus.mcp.inbound.McpDoor;
@@ -26,6 +27,7 @@ import dev.thymus.provider.Providers;
 import dev.thymus.runner.Ledger;
 import dev.thymus.runner.Rules;
 import dev.thymus.runner.Runner;
+import dev.thymus.server.Endpoint;
 import dev.thymus.server.FrontDoor;
 import dev.thymus.server.Probes;
 import dev.thymus.store.Store;
@@ -34,6 +36,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -129,11 +132,15 @@ public final class Gateway implements AutoCloseable {
     return loop.await(
         () -> {
           HttpEndpoint endpoint = new HttpEndpoint(mcp);
+          Map<String, Endpoint> endpoints =
+              new HashMap<>(new LlmDoor(loop.vertx(), runner, providers, genomes, log).endpoints());
+          endpoints.put("/mcp", endpoint);
+          endpoints.put("/v1/feedback", new FeedbackEndpoint(new Votes(runner)));
           FrontDoor front =
               new FrontDoor(
                   this::config,
                   new Authenticator(loop.vertx(), ledger.store(), () -> config().access(), log),
-                  Map.of("/mcp", endpoint, "/v1/feedback", new FeedbackEndpoint(new Votes(runner))),
+                  endpoints,
                   new Probes(this::config, () -> load(endpoint), () -> readiness(endpoint)));
           return ledger
               .store()

@@ -55,6 +55,9 @@ final class Serving {
                     + config.access().defaultPrincipal());
       }
       announceConsole(gateway, ownConsole);
+      if (config.models().served()) {
+        gateway.log().info("LLM gateway: " + address.url() + "/v1");
+      }
       gateway.log().info("MCP endpoint: " + address.url() + "/mcp");
       if (host.terminal()) {
         Invitation.to(gateway, gateway.consoleUrl()).print(host);

@@ -41,7 +41,8 @@ public final class Responses {
             .appendString("\n\n"));
   }
 
-  private static void write(HttpServerResponse response, Buffer text) {
+  /** Starts the event stream if need be, and sends events that are already framed. */
+  public static void write(HttpServerResponse response, Buffer text) {
     if (!isOpen(response)) {
       return;
     }

@@ -7,8 +7,8 @@ import dev.thymus.json.Json;
  *
  * @param input all that the model read, from a cache or not
  */
-public record Usage(long input, long output, long cached) {
-  public static final Usage NONE = new Usage(0, 0, 0);
+public record Usage(long input, long output, long cached, long reasoning) {
+  public static final Usage NONE = new Usage(0, 0, 0, 0);
 
   private static final int CHARACTERS_PER_TOKEN = 4;
 
@@ -22,7 +22,9 @@ public record Usage(long input, long output, long cached) {
         usage.whole("completion_tokens", usage.whole("output_tokens", 0)),
         cacheRead
             + usage.child("prompt_tokens_details").whole("cached_tokens", 0)
-            + usage.child("input_tokens_details").whole("cached_tokens", 0));
+            + usage.child("input_tokens_details").whole("cached_tokens", 0),
+        usage.child("completion_tokens_details").whole("reasoning_tokens", 0)
+            + usage.child("output_tokens_details").whole("reasoning_tokens", 0));
   }
 
   /** For budgets, where a provider gave no figures. */
@@ -30,6 +32,7 @@ public record Usage(long input, long output, long cached) {
     return new Usage(
         Math.ceilDiv(charactersIn, CHARACTERS_PER_TOKEN),
         Math.ceilDiv(charactersOut, CHARACTERS_PER_TOKEN),
+        0,
         0);
   }
 
@@ -38,7 +41,8 @@ public record Usage(long input, long output, long cached) {
     return new Usage(
         Math.max(input, other.input),
         Math.max(output, other.output),
-        Math.max(cached, other.cached));
+        Math.max(cached, other.cached),
+        Math.max(reasoning, other.reasoning));
   }
 
   public long total() {

@@ -16,6 +16,7 @@ import dev.thymus.verdict.Question;
 import dev.thymus.verdict.Ruling;
 import dev.thymus.verdict.Verdict;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,9 +47,10 @@ final class Opening {
   private final Instant now;
   private final Map<String, Edit> edits = new HashMap<>();
   private final StringBuilder flagged = new StringBuilder(0);
+  private final List<Ruling> rulings = new ArrayList<>(0);
   private Origin origin;
   private String root = "";
-  private String refusal = "";
+
   private boolean recorded;
 
   Opening(
@@ -107,7 +109,7 @@ final class Opening {
     }
     judgePassages(judged);
     Set<String> withheld = judgeDefinitions();
-    if (refusal.isEmpty() && !request.counting()) {
+    if (!refused() && !request.counting()) {
       judgeProvidersTools();
     }
     if (!recorded) {
@@ -122,7 +124,7 @@ final class Opening {
             request,
             origin,
             root,
-            refusal,
+            new Verdict(rulings),
             placed,
             withheld,
             flagged.toString(),
@@ -175,9 +177,12 @@ final class Opening {
               || (passage.kind() == Passage.Kind.USER
                   && passage.message() == history.passages.get(last).message());
       if (edit != null && edit.withholds() && stops && !request.counting()) {
-        refusal = edit.refusal();
-      } else if (i >= history.replyEnd && !read.inspection().findings().isEmpty()) {
-        passage.texts().forEach(flagged::append);
+        rulings.addAll(verdict.rulings());
+      } else if (i >= history.replyEnd && !verdict.rulings().isEmpty()) {
+        note(verdict);
+        if (verdict.decision() == Decision.ALLOW && !read.inspection().findings().isEmpty()) {
+          passage.texts().forEach(text -> flagged.append('\n').append(text));
+        }
       }
     }
   }
@@ -223,6 +228,7 @@ final class Opening {
                     "The definition is kept from the model. " + definition.poison()),
                 tool.name());
         record("pin", tool.name(), verdict);
+        note(verdict);
         setEdit(
             definition.digest(),
             new Edit(List.of(), "", verdict.decision() == Decision.DENY ? verdict.reason() : ""));
@@ -248,14 +254,23 @@ final class Opening {
         request.searches() && exposure.privateRead() != null
             ? List.of("web_search")
             : request.networked();
-    for (int i = 0; taint != null && i < tools.size() && refusal.isEmpty(); i++) {
+    for (int i = 0; taint != null && i < tools.size() && !refused(); i++) {
       String reason =
           "This conversation has read untrusted content (from %s), and the provider would run %s itself, with network access and no check. Send the request without that tool or model, or have a person clear the taint with `thymus conversations reset %s`."
               .formatted(taint.tool(), tools.get(i), origin.conversation());
       Verdict verdict = softened(Ruling.deny(PROVIDER_TOOL, reason), tools.get(i));
       record("call", tools.get(i), verdict);
-      refusal = verdict.decision() == Decision.DENY ? Refusals.denied(verdict) : "";
+      rulings.addAll(verdict.rulings());
     }
+  }
+
+  /** The request goes on, without whatever the verdict withholds. */
+  private void note(Verdict verdict) {
+    rulings.add(Ruling.flag(verdict.rule(), verdict.reason()));
+  }
+
+  private boolean refused() {
+    return new Verdict(rulings).decision() != Decision.ALLOW;
   }
 
   private Verdict softened(Ruling ruling, String tool) {

@@ -11,6 +11,7 @@ import dev.thymus.policy.Policy;
 import dev.thymus.policy.Principal;
 import dev.thymus.store.Sql;
 import dev.thymus.store.Tokens;
+import dev.thymus.verdict.Decision;
 import dev.thymus.verdict.Verdict;
 import io.vertx.core.Future;
 import java.time.Instant;
@@ -71,7 +72,7 @@ public final class Turns {
    * A request that has been judged and recorded.
    *
    * @param root the conversation that this one first branched from, or itself
-   * @param refusal why it may not go to the model, or ""
+   * @param verdict on what is new in it; one that denies keeps it from the model
    * @param edits by the place of their passages
    * @param withheld the names of the tools whose definitions the model may not see
    * @param flagged the new text that reads like an injection, or ""
@@ -81,11 +82,15 @@ public final class Turns {
       Request request,
       Origin origin,
       String root,
-      String refusal,
+      Verdict verdict,
       Map<Integer, Edit> edits,
       Set<String> withheld,
       String flagged,
       Function<String, Tool> tools) {
+    public boolean refused() {
+      return verdict.decision() != Decision.ALLOW;
+    }
+
     /** The event for a call that the model emits. */
     public Event.Call call(String name, JsonObject arguments) {
       return new Event.Call(
@@ -173,7 +178,7 @@ public final class Turns {
               Instant now = ledger.clock().instant();
               Origin origin = begun.origin();
               Exposure exposure = ledger.conversations().open(sql, origin, now, idle).exposure();
-              if (begun.refusal().isEmpty()) {
+              if (!begun.refused()) {
                 record(
                     sql,
                     origin,

@@ -1,0 +1,8 @@
+package dev.thymus.llm.reply;
+
+/** Why a model stopped writing. */
+public enum Stop {
+  DONE,
+  LENGTH,
+  REFUSED
+}
