@@ -124,8 +124,11 @@ public sealed interface Json permits JsonObject, Json.Array, Json.Text, Json.Num
     return this instanceof Text(String value) ? value : toString();
   }
 
+  /**
+   * One line of UTF-8. An unchanged object may keep the spacing and escapes that it was read with.
+   */
   default byte[] toBytes() {
-    return JsonCodec.write(this);
+    return JsonCodec.write(this, true);
   }
 
   /** The same value with every object's keys sorted, for hashing. */

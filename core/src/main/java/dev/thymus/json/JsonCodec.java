@@ -33,11 +33,25 @@ final class JsonCodec {
                   .build())
           .build();
 
+  /** Below this size, writing an object afresh costs less than keeping track of its text. */
+  private static final int SHORTEST_KEPT = 256;
+
+  private static final int DEEPEST_KEPT = 4;
+  private static final byte[] NONE = {};
+
+  /** The text that an object was read from. */
+  record Source(byte[] bytes, int start, int end) {}
+
   private JsonCodec() {}
 
   static Json read(byte[] bytes) {
     try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), bytes)) {
-      Json value = readValue(parser, parser.nextToken(), 1);
+      Json value =
+          readValue(
+              parser,
+              bytes.length >= SHORTEST_KEPT && isPlainLine(bytes) ? bytes : NONE,
+              parser.nextToken(),
+              1);
       if (parser.nextToken() != null) {
         throw new MalformedJsonException("more text follows the JSON value");
       }
@@ -50,7 +64,20 @@ final class JsonCodec {
     }
   }
 
-  private static Json readValue(JsonParser parser, @Nullable JsonToken token, int depth) {
+  /**
+   * Whether the text is printable ASCII on one line. Every parser reads such text alike and any
+   * transport can carry it, so an unchanged object may be passed on as its own bytes.
+   */
+  private static boolean isPlainLine(byte[] bytes) {
+    int outside = 0;
+    for (byte b : bytes) {
+      outside |= b - ' ';
+    }
+    return outside >= 0;
+  }
+
+  private static Json readValue(
+      JsonParser parser, byte[] kept, @Nullable JsonToken token, int depth) {
     if (token == null) {
       throw new MalformedJsonException("there is no JSON value");
     }
@@ -58,8 +85,8 @@ final class JsonCodec {
       throw new MalformedJsonException("JSON is nested deeper than " + Json.MAX_DEPTH + " levels");
     }
     return switch (token) {
-      case START_OBJECT -> readObject(parser, depth);
-      case START_ARRAY -> readArray(parser, depth);
+      case START_OBJECT -> readObject(parser, depth > DEEPEST_KEPT ? NONE : kept, depth);
+      case START_ARRAY -> readArray(parser, kept, depth);
       case VALUE_STRING -> new Json.Text(parser.getString());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Json.Numeral(parser.getString());
       case VALUE_TRUE -> Json.Literal.TRUE;
@@ -68,17 +95,18 @@ final class JsonCodec {
     };
   }
 
-  private static Json readArray(JsonParser parser, int depth) {
+  private static Json readArray(JsonParser parser, byte[] kept, int depth) {
     List<Json> items = new ArrayList<>();
     for (JsonToken next = parser.nextToken();
         next != JsonToken.END_ARRAY;
         next = parser.nextToken()) {
-      items.add(readValue(parser, next, depth + 1));
+      items.add(readValue(parser, kept, next, depth + 1));
     }
     return new Json.Array(Collections.unmodifiableList(items));
   }
 
-  private static Json readObject(JsonParser parser, int depth) {
+  private static Json readObject(JsonParser parser, byte[] kept, int depth) {
+    int start = kept.length == 0 ? 0 : (int) parser.currentLocation().getByteOffset() - 1;
     String[] keys = new String[4];
     Json[] values = new Json[4];
     int size = 0;
@@ -88,11 +116,15 @@ final class JsonCodec {
         values = Arrays.copyOf(values, size * 2);
       }
       keys[size] = key;
-      values[size++] = readValue(parser, parser.nextToken(), depth + 1);
+      values[size++] = readValue(parser, kept, parser.nextToken(), depth + 1);
     }
     keys = Arrays.copyOf(keys, size);
     refuseDuplicates(keys);
-    return new JsonObject(keys, Arrays.copyOf(values, size));
+    int end = kept.length == 0 ? 0 : (int) parser.currentLocation().getByteOffset();
+    boolean worthKeeping =
+        end - start >= SHORTEST_KEPT && kept[start] == '{' && kept[end - 1] == '}';
+    return new JsonObject(
+        keys, Arrays.copyOf(values, size), worthKeeping ? new Source(kept, start, end) : null);
   }
 
   /** Parsers disagree on which duplicate wins, so what was checked might not be what is used. */
@@ -105,26 +137,35 @@ final class JsonCodec {
     }
   }
 
+  /** The one spelling of a value, whatever it was read from. */
   static String toText(Json value) {
-    return new String(write(value), StandardCharsets.UTF_8);
+    return new String(write(value, false), StandardCharsets.UTF_8);
   }
 
-  static byte[] write(Json value) {
+  static byte[] write(Json value, boolean asRead) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(0);
     try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), bytes)) {
-      writeValue(generator, value);
+      writeValue(generator, value, asRead ? bytes : null);
     }
     return bytes.toByteArray();
   }
 
-  private static void writeValue(JsonGenerator generator, Json value) {
+  private static void writeValue(
+      JsonGenerator generator, Json value, @Nullable ByteArrayOutputStream direct) {
     switch (value) {
       case Json.Text(String text) -> generator.writeString(text);
+      case JsonObject object
+          when direct != null
+              && object.source() instanceof Source(byte[] bytes, int start, int end) -> {
+        generator.writeRawValue("");
+        generator.flush();
+        direct.write(bytes, start, end - start);
+      }
       case JsonObject object -> {
         generator.writeStartObject();
         for (int i = 0; i < object.size(); i++) {
           generator.writeName(object.key(i));
-          writeValue(generator, object.value(i));
+          writeValue(generator, object.value(i), direct);
         }
         generator.writeEndObject();
       }
@@ -132,7 +173,7 @@ final class JsonCodec {
       case Json.Array(List<Json> items) -> {
         generator.writeStartArray();
         for (Json item : items) {
-          writeValue(generator, item);
+          writeValue(generator, item, direct);
         }
         generator.writeEndArray();
       }

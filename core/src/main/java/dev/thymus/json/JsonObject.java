@@ -15,10 +15,20 @@ public final class JsonObject implements Json {
 
   private final String[] keys;
   private final Json[] values;
+  private final JsonCodec.@Nullable Source source;
 
-  JsonObject(String[] keys, Json[] values) {
+  private JsonObject(String[] keys, Json[] values) {
+    this(keys, values, null);
+  }
+
+  JsonObject(String[] keys, Json[] values, JsonCodec.@Nullable Source source) {
     this.keys = keys;
     this.values = values;
+    this.source = source;
+  }
+
+  JsonCodec.@Nullable Source source() {
+    return source;
   }
 
   public static JsonObject copyOf(Map<String, ? extends Json> entries) {

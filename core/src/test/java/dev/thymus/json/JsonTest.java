@@ -1,5 +1,6 @@
 package dev.thymus.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,6 +32,24 @@ class JsonTest {
     String text = "{\"z\":1.10,\"a\":[-0,1E+400,123456789012345678901234567890],\"m\":null}";
 
     assertThat(Json.parse(text)).hasToString(text);
+  }
+
+  @Test
+  void aLargeObjectIsPassedOnAsItWasReadOnlyWhileItIsUnchangedAndOnOneLine() {
+    String inner = "{ \"text\": \"\\u0041" + "a".repeat(300) + "\", \"e\": {} }";
+    Json outer =
+        Json.parse(" {\"first\":[" + inner + "," + inner + "], \"second\": " + inner + " }");
+
+    assertThat(Json.array(1, outer.get("first"), 2).toBytes())
+        .asString(UTF_8)
+        .isEqualTo("[1,[" + inner + "," + inner + "],2]");
+    assertThat(outer.child("second").without("e").toBytes())
+        .asString(UTF_8)
+        .isEqualTo("{\"text\":\"A" + "a".repeat(300) + "\"}");
+    assertThat(outer.toString()).doesNotContain(" ", "\\u0041");
+    assertThat(Json.parse(inner.replace(", ", ",\n")).toBytes())
+        .asString(UTF_8)
+        .doesNotContain("\n");
   }
 
   @Test

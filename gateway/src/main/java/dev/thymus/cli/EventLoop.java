@@ -22,6 +22,8 @@ public final class EventLoop implements Executor {
     // The system's resolver knows of VPNs and local names, and costs nothing at start-up.
     System.setProperty("vertx.disableDnsResolver", "true");
     System.setProperty("vertx.disableWebsockets", "true");
+    System.setProperty("vertx.disableMetrics", "true");
+    System.setProperty("vertx.disableContextTimings", "true");
     System.setProperty("io.netty.leakDetection.level", "disabled");
     VertxOptions options =
         new VertxOptions()

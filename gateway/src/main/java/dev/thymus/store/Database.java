@@ -21,6 +21,10 @@ final class Database {
   private static final int APPLICATION_ID = 0x5468796d;
 
   private static final int APPLICATION_ID_OFFSET = 68;
+
+  /** Usual records fill pages of this size well, and leave a third of smaller ones empty. */
+  private static final int PAGE_BYTES = 8192;
+
   private static final int LOCK_WAIT_MILLIS = 10_000;
 
   static {
@@ -58,7 +62,7 @@ final class Database {
 
   static void migrate(Sql sql) throws IOException {
     if (sql.pragma("user_version") != SCHEMA_VERSION) {
-      sql.script("BEGIN IMMEDIATE");
+      sql.script("PRAGMA page_size = " + PAGE_BYTES + "; BEGIN IMMEDIATE");
       long version = sql.pragma("user_version");
       if (version > SCHEMA_VERSION) {
         throw new UsageException(
@@ -87,7 +91,7 @@ final class Database {
     for (int attempt = 1; ; attempt++) {
       try {
         sql.script(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000");
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 2000");
         return;
       } catch (StoreException e) {
         if (attempt == 200) {

@@ -211,12 +211,7 @@ public final class Addresses {
 
   /** Visits the account and phone numbers, which may come in groups. */
   public static void findNumbers(String text, Consumer<Destination> visitor) {
-    int at = 0;
-    while (at < text.length()) {
-      if (!isDigit(text.charAt(at))) {
-        at++;
-        continue;
-      }
+    for (int at = nextDigit(text, 0); at < text.length(); at = nextDigit(text, at)) {
       int start = at;
       while (start > 0 && isAlphanumeric(text.charAt(start - 1))) {
         start--;
@@ -235,6 +230,16 @@ public final class Addresses {
         }
       }
     }
+  }
+
+  private static int nextDigit(String text, int from) {
+    for (int at = from; at < text.length(); at++) {
+      // One comparison, which a processor predicts, where two would split spaces from letters.
+      if ((char) (text.charAt(at) - '0') < 10) {
+        return at;
+      }
+    }
+    return text.length();
   }
 
   /** The end of a short group of digits, or of four capitals, that follows; else {@code from}. */
