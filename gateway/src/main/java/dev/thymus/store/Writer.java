@@ -5,6 +5,7 @@ import io.vertx.core.Promise;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -142,7 +143,20 @@ final class Writer {
       }
       runWatchers(writing.isEmpty() || writing.size() < batch.size());
       if (!batch.isEmpty()) {
-        completions.execute(() -> batch.forEach(Job::complete));
+        completions.execute(() -> complete(batch.iterator()));
+      }
+    }
+  }
+
+  /** A listener that throws must not leave the rest of the batch waiting for ever. */
+  private void complete(Iterator<Job<?>> jobs) {
+    try {
+      while (jobs.hasNext()) {
+        jobs.next().complete();
+      }
+    } finally {
+      if (jobs.hasNext()) {
+        completions.execute(() -> complete(jobs));
       }
     }
   }

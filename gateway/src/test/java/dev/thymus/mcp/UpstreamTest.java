@@ -64,6 +64,21 @@ class UpstreamTest {
   }
 
   @Test
+  void aStdioClientGetsTheInstructionsOfAServerThatIsStillStarting() throws Exception {
+    home.configure(
+        "instructions: Be brief.\nupstreams: [{%s}]".formatted(home.sample("srv", "late")));
+    Path go = Files.createFile(Path.of(home.journal("srv") + ".go"));
+    home.command("tools");
+    Files.delete(go);
+
+    Json welcome = home.start("--stdio").request(1, "initialize", JsonObject.EMPTY);
+
+    assertThat(welcome.child("result").text("instructions"))
+        .startsWith("Be brief.")
+        .endsWith("Sample tools for tests.");
+  }
+
+  @Test
   void aCrashIsReportedAsAnUnknownOutcomeAndTheServerComesBack() {
     Running thymus = startHttp("upstreams: [{%s}]".formatted(home.sample("srv")));
     HttpAgent agent = thymus.agent(home.key("local"));

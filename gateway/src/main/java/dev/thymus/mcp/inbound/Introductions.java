@@ -129,10 +129,11 @@ final class Introductions {
     return board
         .upstreams()
         .started(principal, HANDSHAKE_PATIENCE)
+        .compose(_ -> board.upstreams().directory(principal).instructions())
         .map(
-            _ -> {
+            theirs -> {
               List<String> parts = new ArrayList<>(List.of(board.runner().config().instructions()));
-              parts.addAll(board.upstreams().directory(principal).instructions());
+              parts.addAll(theirs);
               String text = String.join("\n\n", parts).strip();
               return result.with("instructions", text.isEmpty() ? null : text);
             });

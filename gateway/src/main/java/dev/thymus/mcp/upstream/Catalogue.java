@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one server offers, kept current. Tools are scanned and pinned before they appear. */
@@ -54,13 +55,18 @@ final class Catalogue {
     return offers.getOrDefault(listing, List.of());
   }
 
-  @Nullable Offer instructions() {
-    return instructions;
+  /** Its tools, and its instructions if it has any. */
+  List<Offer> pinned() {
+    return instructions == null
+        ? offers(Listing.TOOLS)
+        : Stream.concat(offers(Listing.TOOLS).stream(), Stream.of(instructions)).toList();
   }
 
   /** Reads everything from a new connection. Only the tools are worth failing for. */
   Future<?> load(Handshake.Met server) {
-    Tool told = Pin.instructions(link.name(), server.instructions());
+    Tool told =
+        Pin.instructions(
+            link.name(), around.runner().config().credentials().redact(server.instructions()));
     Future<?> pinned =
         server.instructions().isEmpty()
             ? Future.succeededFuture()

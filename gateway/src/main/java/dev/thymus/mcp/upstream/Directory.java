@@ -1,10 +1,14 @@
 package dev.thymus.mcp.upstream;
 
 import com.google.re2j.Pattern;
+import dev.thymus.approval.Pin;
+import dev.thymus.approval.Pins;
+import dev.thymus.flow.Tool;
 import dev.thymus.json.JsonObject;
 import dev.thymus.mcp.wire.Listing;
 import dev.thymus.policy.Principal;
-import java.util.ArrayList;
+import io.vertx.core.Future;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,25 +59,50 @@ public final class Directory {
     return !offer.pin().isEmpty() && !around.runner().ledger().pins().accepts(offer.pin());
   }
 
-  /** The accepted instructions of the servers that the principal can use. */
-  public List<String> instructions() {
-    List<String> texts = new ArrayList<>();
-    for (Link link : links) {
-      Offer offer = link.catalogue().instructions();
-      if (offer != null
-          && !isHidden(offer)
-          && visible(Listing.TOOLS).stream().anyMatch(tool -> tool.link().equals(link))) {
-        String prefix = link.config().prefix();
-        texts.add(
-            (prefix.isEmpty() ? "" : "For the tools whose names start with " + prefix + ":\n")
-                + around
-                    .runner()
-                    .config()
-                    .credentials()
-                    .redact(offer.listed().text("instructions", "")));
-      }
+  /**
+   * The accepted instructions of the servers that the principal can use. A stdio client shakes
+   * hands before its servers are up, so for those the ones that were last pinned stand in.
+   */
+  public Future<List<String>> instructions() {
+    Future<Map<String, Pin>> pinned =
+        links.stream().allMatch(link -> link.server() != null)
+            ? Future.succeededFuture(Map.of())
+            : around.runner().ledger().store().submit(Pins::current).otherwise(Map.of());
+    return pinned.map(
+        pins ->
+            links.stream()
+                .map(link -> instructionsOf(link, pins.values()))
+                .filter(text -> !text.isEmpty())
+                .toList());
+  }
+
+  private String instructionsOf(Link link, Collection<Pin> pinned) {
+    List<Tool> known =
+        link.server() == null
+            ? pinned.stream()
+                .filter(pin -> !pin.withheld() && pin.tool().upstream().equals(link.name()))
+                .map(Pin::tool)
+                .toList()
+            : link.catalogue().pinned().stream()
+                .filter(offer -> !isHidden(offer))
+                .map(Offer::tool)
+                .toList();
+    String text =
+        known.stream()
+            .filter(tool -> tool.kind() == Tool.Kind.SERVER)
+            .map(tool -> tool.definition().text("instructions", ""))
+            .findFirst()
+            .orElse("");
+    if (text.isEmpty()
+        || known.stream()
+            .noneMatch(
+                tool ->
+                    tool.kind() == Tool.Kind.TOOL && principal.mayUse(tool, JsonObject.EMPTY))) {
+      return "";
     }
-    return texts;
+    String prefix = link.config().prefix();
+    return (prefix.isEmpty() ? "" : "For the tools whose names start with " + prefix + ":\n")
+        + text;
   }
 
   /** The server of a URI that none has listed: by template, or as the only one with resources. */

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 
 /**
  * All the upstreams. They start in parallel, and none waits for another. Use it on the event loop.
@@ -135,12 +134,7 @@ public final class Upstreams {
   /** The tools and instructions that the running upstreams offer. */
   public List<Offer> pinnedOffers() {
     return links.values().stream()
-        .map(started -> started.link().catalogue())
-        .flatMap(
-            catalogue ->
-                Stream.concat(
-                    catalogue.offers(Listing.TOOLS).stream(),
-                    Stream.ofNullable(catalogue.instructions())))
+        .flatMap(started -> started.link().catalogue().pinned().stream())
         .toList();
   }
 
