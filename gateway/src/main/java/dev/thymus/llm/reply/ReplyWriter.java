@@ -38,7 +38,11 @@ public sealed interface ReplyWriter permits ChatWriter, ResponsesWriter, Message
         };
     JsonObject error = Json.object("type", type, "message", message, "code", code);
     return protocol == Protocol.MESSAGES
-        ? Json.object("type", "error", "error", error)
+        ? Json.object(
+            "type",
+            "error",
+            "error",
+            error.without("code").with("details", Json.object("error_code", code)))
         : Json.object("error", error.with("param", Json.Literal.NULL));
   }
 

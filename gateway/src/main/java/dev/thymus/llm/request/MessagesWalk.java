@@ -2,6 +2,7 @@ package dev.thymus.llm.request;
 
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
+import dev.thymus.provider.ModelException;
 import dev.thymus.runner.Edit;
 import dev.thymus.runner.ToolUse;
 import java.util.Map;
@@ -14,6 +15,12 @@ final class MessagesWalk extends Walk {
 
   @Override
   public JsonObject over(JsonObject body) {
+    // On this answer the SDKs send the whole history, which a thread would keep from the
+    // checkpoint.
+    if (body.child("thread").has("previous_message_id")) {
+      throw new ModelException(
+          404, "thread_not_found", "Thymus keeps no threads. Send the whole history.");
+    }
     instructions(body.get("system"));
     return eachMessage(body, "messages", this::message);
   }
@@ -21,7 +28,7 @@ final class MessagesWalk extends Walk {
   /** After the client's blocks, and with no cache mark: there may be only four. */
   @Override
   public JsonObject withPrompt(JsonObject body, String prompt) {
-    return body.with("system", appended(body.get("system"), prompt));
+    return body.without("thread").with("system", appended(body.get("system"), prompt));
   }
 
   @Override

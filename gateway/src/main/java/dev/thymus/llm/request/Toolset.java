@@ -6,6 +6,7 @@ import dev.thymus.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +37,16 @@ public final class Toolset {
     if (request.has("tools") && !kept.has("tools")) {
       kept = kept.without("tool_choice").without("parallel_tool_calls");
     }
-    // The Responses API can also bring definitions in among its input.
-    List<Json> input =
-        request.list("input").stream()
-            .map(item -> item instanceof JsonObject object ? sift(object, "tools", "") : item)
-            .toList();
-    body = withheld.isEmpty() || input.isEmpty() ? kept : kept.with("input", new Json.Array(input));
+    // Definitions can also come in the course of a conversation.
+    kept = each(kept, "input", item -> sift(item, "tools", ""));
+    body =
+        each(
+            kept,
+            "messages",
+            message ->
+                "system".equals(message.text("role"))
+                    ? each(message, "content", this::addition)
+                    : message);
   }
 
   /** Those that the client defines, each with its definition in MCP's shape. */
@@ -56,6 +61,22 @@ public final class Toolset {
 
   public JsonObject body() {
     return body;
+  }
+
+  private JsonObject each(JsonObject holder, String key, UnaryOperator<JsonObject> step) {
+    List<Json> items =
+        holder.list(key).stream()
+            .map(item -> item instanceof JsonObject object ? step.apply(object) : item)
+            .toList();
+    return withheld.isEmpty() || items.isEmpty() ? holder : holder.with(key, new Json.Array(items));
+  }
+
+  private JsonObject addition(JsonObject block) {
+    Json definition = block.child("tool").get("definition");
+    return definition == null
+            || sift(Json.object("tools", List.of(definition)), "tools", "").has("tools")
+        ? block
+        : Json.object("type", "text", "text", "[Thymus withheld a tool's definition.]");
   }
 
   private JsonObject sift(JsonObject holder, String key, String namespace) {

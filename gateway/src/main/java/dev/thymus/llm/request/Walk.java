@@ -35,6 +35,8 @@ public abstract sealed class Walk permits ChatWalk, ResponsesWalk, MessagesWalk 
   }
 
   /**
+   * A walk that has not begun.
+   *
    * @param edits by the place of their passages
    * @param earlier calls that the provider holds, which results here may answer
    */
