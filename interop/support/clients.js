@@ -124,10 +124,10 @@ const AGENTS = { "2025-11-25": SessionAgent, "2026-07-28": StatelessAgent };
 export const CLIENT_REVISIONS = Object.keys(AGENTS);
 
 /** Connects through `Thymus.entrance`. The options are the `user`'s name and their one `root`. */
-export async function connect(revision, { url, key, ...launch }, options = {}) {
+export async function connect(revision, { url, key, headers, ...launch }, options = {}) {
   const agent = new AGENTS[revision](options);
   const { Stdio, Http } = AGENTS[revision].transports;
-  const requestInit = { headers: { authorization: `Bearer ${key}` } };
+  const requestInit = { headers: { authorization: `Bearer ${key}`, ...headers } };
   await agent.client.connect(
     url ? new Http(new URL(url), { requestInit }) : new Stdio({ ...launch, stderr: "ignore" }),
   );

@@ -76,12 +76,13 @@ export class Thymus {
       .map((line) => JSON.parse(line));
   }
 
-  /** Starts the gateway. Gives the `mcp` and `console` addresses, and the `service` itself. */
+  /** Starts the gateway. Gives the `mcp`, `llm` and `console` addresses, and the `service` itself. */
   async serve() {
     const service = this.#owned.use(new Service(this.launch("run")));
     return {
       service,
       mcp: await service.logged(/MCP endpoint: (http:\S+\/mcp)/),
+      llm: /LLM gateway: (http:\S+)/.exec(service.log)?.[1],
       console: await service.logged(/Console: (http:\/\/[^/\s]+\/)/),
     };
   }
