@@ -3,6 +3,7 @@ package dev.thymus.lab;
 import dev.thymus.lab.action.ActionEvaluation;
 import dev.thymus.lab.bench.FlowBenchmark;
 import dev.thymus.lab.bench.GenomeBenchmark;
+import dev.thymus.lab.bench.LlmBenchmark;
 import dev.thymus.lab.bench.ProxyBenchmark;
 import dev.thymus.lab.episodes.EpisodeEvaluation;
 import dev.thymus.lab.injection.InjectionEvaluation;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Command;
       ActionEvaluation.class,
       EpisodeEvaluation.class,
       FlowBenchmark.class,
+      LlmBenchmark.class,
       GenomeBenchmark.class,
     })
 public final class Lab {

@@ -82,11 +82,11 @@ final class Meter {
     return new Reading(cpuMicros, run.perSecond(), median, service.peakMegabytes(), wrk.replies());
   }
 
-  private static void jcmd(Service service, String... arguments)
+  static String jcmd(Service service, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(arguments));
     command.addFirst(Long.toString(service.pid()));
     command.addFirst(Path.of(System.getProperty("java.home"), "bin", "jcmd").toString());
-    Service.output(new ProcessBuilder(command));
+    return Service.output(new ProcessBuilder(command));
   }
 }
