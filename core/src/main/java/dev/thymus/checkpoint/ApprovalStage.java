@@ -16,7 +16,7 @@ final class ApprovalStage {
     if (call.part() == Event.Call.Part.FIRST && policy.requireApproval().matches(call.tool())) {
       reading.checks.add(
           (state, judgement) -> {
-            if (!state.allowances().contains(new Allowance(Allowance.Kind.TOOL, tool))) {
+            if (!state.allowances().contains(new Allowance(Allowance.Kind.UNATTENDED, tool))) {
               judgement.rulings.add(
                   Ruling.ask(
                       "approval.required",

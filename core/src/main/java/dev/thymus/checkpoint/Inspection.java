@@ -11,6 +11,7 @@ import dev.thymus.verdict.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -90,6 +91,8 @@ public final class Inspection {
     for (Check check : reading.checks) {
       check.apply(state, judgement);
     }
+    // Strictest first, so that a ruling which is softened still leads the flags in the record.
+    judgement.rulings.sort(Comparator.comparing(Ruling::decision).reversed());
     List<Ruling> rulings = new ArrayList<>(judgement.rulings.size());
     for (Ruling ruling : judgement.rulings) {
       rulings.add(soften(ruling, approvedRules));

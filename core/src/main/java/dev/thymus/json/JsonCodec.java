@@ -60,7 +60,10 @@ final class JsonCodec {
       TokenStreamLocation at = e.getLocation();
       String place =
           at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-      throw new MalformedJsonException(e.getOriginalMessage() + place);
+      throw new MalformedJsonException(
+          String.valueOf(e.getOriginalMessage())
+                  .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "")
+              + place);
     }
   }
 

@@ -6,9 +6,11 @@ import dev.thymus.scan.JsonText;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -53,12 +55,23 @@ public final class Credentials {
   /** The forms in which a server is likely to echo a value. */
   private static Stream<String> spell(String value) {
     String quoted = Json.of(value).toString();
-    return Stream.of(
-        value,
-        quoted.substring(1, quoted.length() - 1),
-        URLEncoder.encode(value, StandardCharsets.UTF_8),
-        Base64.getEncoder()
-            .withoutPadding()
-            .encodeToString(value.getBytes(StandardCharsets.UTF_8)));
+    return Stream.concat(
+        Stream.of(
+            value,
+            quoted.substring(1, quoted.length() - 1),
+            URLEncoder.encode(value, StandardCharsets.UTF_8)),
+        IntStream.range(0, 3)
+            .mapToObj(skipped -> inBase64(value.getBytes(StandardCharsets.UTF_8), skipped))
+            .filter(core -> core.length() >= SHORTEST));
+  }
+
+  /**
+   * The whole groups that the value gives when it starts so many bytes before a group of a longer
+   * text.
+   */
+  private static String inBase64(byte[] value, int skipped) {
+    return Base64.getEncoder()
+        .encodeToString(
+            Arrays.copyOfRange(value, skipped, value.length - (value.length - skipped) % 3));
   }
 }

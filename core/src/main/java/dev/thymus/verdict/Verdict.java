@@ -2,10 +2,7 @@ package dev.thymus.verdict;
 
 import java.util.List;
 
-/**
- * The rulings on one event, in the order of the stages. The strictest wins, and the first of
- * equals.
- */
+/** The rulings on one event. The strictest wins, and the first of equals. */
 public record Verdict(List<Ruling> rulings) {
   public static final Verdict ALLOW = new Verdict(List.of());
   private static final Ruling NONE = Ruling.flag("", "");

@@ -77,7 +77,7 @@ public final class Allowances implements Store.Cache {
 
   private void record(Sql sql, Held held, String by, Instant now, String what) {
     byPrincipal.remove(held.principal());
-    String reason = "The " + held.kind() + " " + held.allowance().value() + " is " + what + ".";
+    String reason = held.allowance().value() + " is " + what + " (" + held.kind() + ").";
     audit.append(
         sql,
         Entry.act(

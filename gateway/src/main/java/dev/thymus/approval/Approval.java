@@ -1,9 +1,11 @@
 package dev.thymus.approval;
 
+import dev.thymus.checkpoint.Allowance;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.store.Row;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -63,15 +65,28 @@ public record Approval(
     return shown.list("destinations").stream().map(trace -> trace.text("text", "")).toList();
   }
 
+  /**
+   * What "always allow this tool" grants: an end to the kinds of question that were asked, and to
+   * no other.
+   */
+  public List<Allowance> toolAllowances() {
+    List<Allowance> allowances = new ArrayList<>();
+    if (rules().stream().anyMatch(rule -> rule.startsWith("flow."))) {
+      allowances.add(new Allowance(Allowance.Kind.TOOL, tool));
+    }
+    if (rules().contains("approval.required")) {
+      allowances.add(new Allowance(Allowance.Kind.UNATTENDED, tool));
+    }
+    return allowances;
+  }
+
   /** Whether the answer means anything for this request. */
   public boolean admits(Answer answer) {
     return switch (answer) {
       case ONCE, DENY -> true;
       case ALWAYS_DESTINATION -> !destinations().isEmpty();
-      case ALWAYS_TOOL ->
-          rules().stream()
-              .anyMatch(rule -> rule.startsWith("flow.") || rule.equals("approval.required"));
-      case FRESH_START -> shown.has("tainted_by");
+      case ALWAYS_TOOL -> !toolAllowances().isEmpty();
+      case FRESH_START -> shown.has("tainted_by") && !shown.has("sees_taint_of");
     };
   }
 

@@ -62,6 +62,9 @@ public final class Evidence {
       lines.add(
           "Tainted by: " + taint.text("tool", "") + " (record " + taint.whole("record", 0) + ")");
     }
+    if (shown.has("sees_taint_of")) {
+      lines.add("Sees the taint of: " + shown.get("sees_taint_of"));
+    }
     lines.add("Why: " + Json.of(shown.text("reason", "")));
     lines.replaceAll(Printable::line);
     lines.add(

@@ -10,6 +10,7 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -75,6 +76,15 @@ public final class Authenticator {
     return mayBeNew
         ? store.caughtUp().map(_ -> holder(hash))
         : Future.succeededFuture(holder(hash));
+  }
+
+  /** Whether a request that was let in has since lost its key or its principal. */
+  public boolean hasLapsed(MultiMap headers, boolean keyRequired, Principal principal) {
+    Config.Access current = access.get();
+    String key = Objects.requireNonNullElse(keyRequired ? presentedKey(headers) : null, "");
+    boolean issued = key.startsWith(Keys.PREFIX) && !key.equals(current.appKey());
+    return current.find(principal.name()) == null
+        || (issued && !principalByHash.containsKey(Tokens.sha256(key)));
   }
 
   /** The name is keyed, so that the audit trail is no help in guessing a weak key. */

@@ -22,11 +22,21 @@ record ConversationsCommand(ThymusCommand top) {
               defaultValue = "0",
               description = "At most N; 0 is all.")
           long limit) {
-    try (Ledger ledger = top.ledger(top.config())) {
+    Config config = top.config();
+    try (Ledger ledger = top.ledger(config)) {
       Table.print(
           top.host.out(),
           ledger.store().read(sql -> Conversation.list(sql, limit)).stream()
-              .map(Conversation::toJson)
+              .map(
+                  row ->
+                      row.toJson()
+                          .with(
+                              "sees_taint_of",
+                              row.exposure().tainted()
+                                  ? null
+                                  : taintSource(ledger, config, row)
+                                      .map(Conversation::id)
+                                      .orElse(null)))
               .toList(),
           json,
           "No conversations yet.",
@@ -56,19 +66,7 @@ record ConversationsCommand(ThymusCommand top) {
       Conversation one = found.getFirst();
       ledger.store().change(sql -> ledger.reset(sql, one.principal(), one.name(), "cli")).await();
       top.say("Reset " + one.id() + ".");
-      ledger
-          .store()
-          .transact(
-              sql ->
-                  Optional.ofNullable(
-                      ledger
-                          .conversations()
-                          .taintSource(
-                              sql,
-                              one.principal(),
-                              one.name(),
-                              ledger.clock().instant(),
-                              config.sharedTaintIdle())))
+      taintSource(ledger, config, one)
           .ifPresent(
               other ->
                   top.say(
@@ -78,10 +76,29 @@ record ConversationsCommand(ThymusCommand top) {
     }
   }
 
+  private static Optional<Conversation> taintSource(
+      Ledger ledger, Config config, Conversation row) {
+    return ledger
+        .store()
+        .transact(
+            sql ->
+                Optional.ofNullable(
+                    ledger
+                        .conversations()
+                        .taintSource(
+                            sql,
+                            row.principal(),
+                            row.name(),
+                            ledger.clock().instant(),
+                            config.sharedTaintIdle())));
+  }
+
   private static String state(Json row) {
     Json taint = row.child("tainted_by");
     return row.isTrue("tainted")
         ? "tainted by " + taint.text("tool", "") + " (record " + taint.whole("record", 0) + ")"
-        : "clean";
+        : row.get("sees_taint_of") != null
+            ? "sees the taint of " + row.text("sees_taint_of")
+            : "clean";
   }
 }

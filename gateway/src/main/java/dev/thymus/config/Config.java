@@ -2,8 +2,10 @@ package dev.thymus.config;
 
 import dev.thymus.log.Log;
 import dev.thymus.policy.Credentials;
+import dev.thymus.policy.Globs;
 import dev.thymus.policy.Policy;
 import dev.thymus.policy.Principal;
+import dev.thymus.policy.RateLimit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -99,6 +101,14 @@ public record Config(
       return app == null
           ? principals.get(name)
           : new Principal(name, app.allow(), app.deny(), app.rateLimit(), app.middleware());
+    }
+
+    /** The principal as it stands now. One that has been removed may call nothing. */
+    public Principal current(String name) {
+      Principal principal = find(name);
+      return principal != null
+          ? principal
+          : new Principal(name, Globs.NONE, Globs.of("*"), RateLimit.NONE, false);
     }
 
     public Principal principal(String name) {

@@ -58,6 +58,11 @@ public record ConfigSource(@Nullable Path file, Map<String, String> environment,
         .read();
   }
 
+  /** Whether the file says nothing, as it may for a moment while it is being saved. */
+  boolean isBlank() {
+    return file != null && YamlFile.read(file, new Variables(environment)).absent();
+  }
+
   /** The commented file that {@code init} writes. */
   public static byte[] starter() {
     try (InputStream in =

@@ -37,7 +37,7 @@ public final class ConfigWatch {
     }
     loaded = now;
     try {
-      if (now.startsWith("0 ")) {
+      if (source.isBlank()) {
         throw new UsageException(source.file() + ": the file is empty");
       }
       Config config = source.load();

@@ -22,11 +22,26 @@ final class UpstreamReader {
       Pattern.compile(
           "(?i)PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LC_\\w+|TMPDIR|TEMP|TMP|(HTTPS?|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|APPDATA|LOCALAPPDATA|USERPROFILE|SYSTEMROOT|SYSTEMDRIVE|PROGRAMFILES|COMSPEC|PATHEXT");
 
+  /**
+   * Matched at the end of a name: GITHUB_TOKEN is a secret, and TOKEN_FILE or GIT_AUTHOR_EMAIL is
+   * not.
+   */
   private static final Pattern SECRET_NAME =
       Pattern.compile(
-          "(?i).*(key|token|secret|passw|pwd|credential|auth|cookie|session|signature|dsn|(^|[^a-z])(pat|pass|sig)($|[^a-z])).*");
-  private static final Pattern NAMES_A_PLACE =
-      Pattern.compile("(?i).*[_-](file|path|dir|url|uri|host|name|mode|type|method)");
+          "(?i).*(token|secret|password|passwd|passphrase|credentials?|authorization|cookie|signature|(api|access|secret|private|license|master|signing|encryption)[_-]?key|(^|[^a-z])(auth|pat|pass|pwd|sig|dsn))s?([_-](value|\\d+))?");
+
+  /** With these in its name, a value is a secret if it is more than a plain word or address. */
+  private static final Pattern SUGGESTIVE_NAME =
+      Pattern.compile("(?i).*(key|token|secret|passw|session|auth(?!or)).*");
+
+  private static final Pattern RANDOM_LOOKING =
+      Pattern.compile("(?=.*[A-Za-z])(?=.*[\\d-])[\\w+=][\\w+/=.-]{11,}");
+
+  /** Passwords that come with a product, and that also turn up in honest talk about it. */
+  private static final Pattern STOCK_VALUE =
+      Pattern.compile(
+          "(?i)postgres(ql)?|password|changeme|minioadmin|localhost|rabbitmq|clickhouse|disabled");
+
   private static final Pattern PUBLIC_HEADER =
       Pattern.compile(
           "(?i)accept.*|content-type|user-agent|host|origin|.*-(version|id|region|toolsets)");
@@ -44,7 +59,7 @@ final class UpstreamReader {
   }
 
   List<String> secrets() {
-    return secrets;
+    return secrets.stream().filter(value -> !STOCK_VALUE.matcher(value).matches()).toList();
   }
 
   List<UpstreamConfig> read(Setting list) {
@@ -154,7 +169,7 @@ final class UpstreamReader {
             });
     headers.forEach(
         (header, value) -> {
-          if (!PUBLIC_HEADER.matcher(header).matches() || SECRET_NAME.matcher(header).matches()) {
+          if (!PUBLIC_HEADER.matcher(header).matches() || isSecret(header, value)) {
             secrets.add(value.replaceFirst("^[A-Za-z]+ +", ""));
           }
         });
@@ -163,13 +178,11 @@ final class UpstreamReader {
 
   /** A value is a credential by its name, by its place in a URL, or by its format. */
   private void note(String name, String value) {
-    if (SECRET_NAME.matcher(name).matches()
-        && !NAMES_A_PLACE.matcher(name).matches()
-        && !value.startsWith("--")) {
+    if (isSecret(name, value) && !value.startsWith("--")) {
       secrets.add(value);
     }
     for (Matcher part = URL_PARTS.matcher(value); part.find(); ) {
-      if (part.group(1) != null || SECRET_NAME.matcher(part.group(2)).matches()) {
+      if (part.group(1) != null || isSecret(part.group(2), part.group(3))) {
         secrets.add(part.group(1) != null ? part.group(1) : part.group(3));
       }
     }
@@ -177,6 +190,11 @@ final class UpstreamReader {
         .scan(value)
         .findings()
         .forEach(found -> secrets.add(value.substring(found.start(), found.end())));
+  }
+
+  private static boolean isSecret(String name, String value) {
+    return SECRET_NAME.matcher(name).matches()
+        || (SUGGESTIVE_NAME.matcher(name).matches() && RANDOM_LOOKING.matcher(value).matches());
   }
 
   private static String namePart(String typed) {

@@ -12,6 +12,11 @@ public interface Caller {
     return true;
   }
 
+  /** Whether the tool has come to be withheld while the call waited. */
+  default boolean withheldNow() {
+    return false;
+  }
+
   /** The call now waits for this request, which the caller's client may be able to show. */
   default void waitsFor(Approval approval) {}
 }

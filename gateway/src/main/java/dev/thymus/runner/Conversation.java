@@ -55,15 +55,18 @@ public record Conversation(
         .orElse(new Conversation(principal, name, 0, 0, Exposure.NONE));
   }
 
-  /** A conversation of the principal, used since the time, that has a source in the column. */
+  /**
+   * A named conversation of the principal, used since the time, that has a source in the column.
+   */
   static Optional<Conversation> liveWith(Sql sql, String column, String principal, long since) {
     return sql.first(
-        "SELECT * FROM conversations WHERE principal = ? AND last_call >= ? AND "
+        "SELECT * FROM conversations WHERE principal = ? AND last_call >= ? AND name <> ? AND "
             + column
             + " <> 0 ORDER BY last_call DESC LIMIT 1",
         Conversation::read,
         principal,
-        since);
+        since,
+        Origin.sharedOf(principal));
   }
 
   void save(Sql sql) {

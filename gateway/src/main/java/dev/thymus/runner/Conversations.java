@@ -216,10 +216,12 @@ public final class Conversations implements Store.Cache {
     }
 
     @Nullable Conversation taintSource() {
-      return Stream.concat(Stream.of(own.row), others().stream())
-          .filter(row -> row.exposure().tainted())
-          .findFirst()
-          .orElse(null);
+      return own.row.exposure().tainted() ? own.row : taintedNeighbour();
+    }
+
+    /** Another conversation whose taint this one sees, and would still see after a reset. */
+    @Nullable Conversation taintedNeighbour() {
+      return others().stream().filter(row -> row.exposure().tainted()).findFirst().orElse(null);
     }
 
     @Override

@@ -196,7 +196,10 @@ final class Judge {
                 && call.extra().without("_meta").isEmpty()
             ? both.getFirst()
             : inspection.redacted();
-    JsonObject shown = Evidence.gather(sql, verdict, outcome.question(), arguments, taintRecord);
+    Conversation neighbour = conversation.taintedNeighbour();
+    JsonObject shown =
+        Evidence.gather(sql, verdict, outcome.question(), arguments, taintRecord)
+            .with("sees_taint_of", neighbour == null ? null : neighbour.id());
     Approval approval =
         new Approval(
             Tokens.random(5),

@@ -66,6 +66,21 @@ public record Ledger(
               + " is already "
               + (approval.state() == Approval.State.PENDING ? "expired" : approval.state().word()));
     }
+    if (!approval.admits(answer)) {
+      String neighbour = approval.shown().text("sees_taint_of");
+      throw new UsageException(
+          answer == Answer.FRESH_START && neighbour != null
+              ? "a fresh start would not help, as the conversation sees the taint of "
+                  + neighbour
+                  + "; clear that with `thymus conversations reset`"
+              : "\""
+                  + answer.label()
+                  + "\" does not apply to request "
+                  + id
+                  + ", which "
+                  + approval.rules()
+                  + " asked for; approve it once");
+    }
     approvals.answer(sql, approval, answer, by, now);
     switch (answer) {
       case ALWAYS_DESTINATION ->
@@ -79,7 +94,7 @@ public record Ledger(
                           new Allowance(Allowance.Kind.DESTINATION, destination),
                           by));
       case ALWAYS_TOOL ->
-          allow(sql, approval, new Allowance(Allowance.Kind.TOOL, approval.tool()), by);
+          approval.toolAllowances().forEach(allowance -> allow(sql, approval, allowance, by));
       case FRESH_START -> reset(sql, approval.principal(), approval.conversation(), by);
       case ONCE, DENY -> {}
     }

@@ -12,10 +12,8 @@ import dev.thymus.config.Config;
 import dev.thymus.flow.Tool;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
-import dev.thymus.policy.Globs;
 import dev.thymus.policy.Policy;
 import dev.thymus.policy.Principal;
-import dev.thymus.policy.RateLimit;
 import dev.thymus.store.Sql;
 import dev.thymus.store.Store;
 import dev.thymus.verdict.Decision;
@@ -247,15 +245,8 @@ public final class Replay implements AutoCloseable {
     }
   }
 
-  /** One that the new configuration lacks may call nothing. */
   private Principal principal(Entry entry) {
-    return rules
-        .config()
-        .access()
-        .principals()
-        .getOrDefault(
-            entry.principal(),
-            new Principal(entry.principal(), Globs.NONE, Globs.of("*"), RateLimit.NONE, false));
+    return rules.config().access().current(entry.principal());
   }
 
   private Tool tool(Entry entry, JsonObject detail) {

@@ -308,8 +308,20 @@ public final class Runner {
                 pending || attempt.caller().left() || !attempt.caller().attending()
                     ? awaitPerson(attempt, verdict, approval, config)
                     // Read again: the policy may have changed while the call waited.
-                    : read(attempt.call(), attempt.call().arguments())
+                    : read(asOfNow(attempt), attempt.call().arguments())
                         .compose(read -> decide(attempt, read, approval.id(), approval.id())));
+  }
+
+  /** The call with its principal and pin as they stand after a wait. */
+  private Event.Call asOfNow(Attempt attempt) {
+    Event.Call call = attempt.call();
+    return new Event.Call(
+        config().access().current(call.principal().name()),
+        call.tool(),
+        call.arguments(),
+        call.extra(),
+        call.part(),
+        call.withheld() || attempt.caller().withheldNow());
   }
 
   private Future<Delivery> deliver(

@@ -66,23 +66,26 @@ public final class FrontDoor implements Handler<HttpServerRequest> {
     } else if (forModels && !now.models().served()) {
       refuse(request, endpoint, 404, "The LLM gateway is off, as GSEP_GATEWAY_ENABLED is false.");
     } else if (!answerBrowser(request)) {
+      boolean keyRequired = forModels ? now.models().keyRequired() : now.access().keyRequired();
       Future<Optional<Principal>> caller =
-          authenticator.authenticate(
-              request.headers(),
-              forModels ? now.models().keyRequired() : now.access().keyRequired());
+          authenticator.authenticate(request.headers(), keyRequired);
       if (!caller.isComplete()) {
         request.pause();
         caller = caller.andThen(_ -> request.resume());
       }
       caller.onComplete(
-          principal -> admit(request, endpoint, principal.orElse(null)),
+          principal -> admit(request, endpoint, principal.orElse(null), keyRequired),
           cause ->
               refuse(
                   request, endpoint, 503, "The key could not be checked: " + cause.getMessage()));
     }
   }
 
-  private void admit(HttpServerRequest request, Endpoint endpoint, @Nullable Principal principal) {
+  private void admit(
+      HttpServerRequest request,
+      Endpoint endpoint,
+      @Nullable Principal principal,
+      boolean keyRequired) {
     String named = request.headers().get(CONVERSATION);
     String conversation = named != null ? named : request.headers().get(CLAUDE_CODE_SESSION);
     String length = request.headers().get(HttpHeaders.CONTENT_LENGTH);
@@ -108,7 +111,15 @@ public final class FrontDoor implements Handler<HttpServerRequest> {
     } else {
       Bodies.read(request, messageLimit)
           .onComplete(
-              body -> endpoint.handle(new Visit(request, principal, conversation, body)),
+              body ->
+                  endpoint.handle(
+                      new Visit(
+                          request,
+                          principal,
+                          conversation,
+                          body,
+                          () ->
+                              authenticator.hasLapsed(request.headers(), keyRequired, principal))),
               cause -> refuse(request, endpoint, 413, "Refused: " + cause.getMessage()));
     }
   }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -114,6 +115,38 @@ class ConfigTest {
     assertThat(roles.rolesOf(Tool.named("slack_post_message")).has(Role.EXTERNAL_SINK)).isFalse();
     assertThat(roles.rolesOf(Tool.named("web_fetch")).has(Role.UNTRUSTED_SOURCE)).isTrue();
     assertThat(roles.rolesOf(Tool.named("docs_fetch")).has(Role.UNTRUSTED_SOURCE)).isFalse();
+  }
+
+  @Test
+  void onlyRealSecretsAmongAnUpstreamsSettingsAreCredentials() throws IOException {
+    var credentials =
+        load(
+                """
+        upstreams:
+          - name: a
+            command: x
+            args: [--api-key, flag-value-1, "postgresql://postgres:postgres@localhost/app", "https://u:in-the-url@h/?key=q1w2e3r4t5y6"]
+            env: {GIT_AUTHOR_EMAIL: dana@corp.example, JIRA_PROJECT_KEY: PLATFORM, TOKEN_FILE: /run/secrets/a1, DB_PASS: correct horse, STRIPE_KEY: a1b2c3d4e5f6g7}
+        """,
+                Map.of())
+            .credentials();
+
+    assertThat(
+            credentials.find(
+                "dana@corp.example asks how to tune postgresql in PLATFORM-123, see /run/secrets/a1"))
+        .isEmpty();
+    for (String secret :
+        List.of("flag-value-1", "in-the-url", "q1w2e3r4t5y6", "correct horse", "a1b2c3d4e5f6g7")) {
+      assertThat(credentials.redact("is " + secret)).isEqualTo("is [redacted]");
+    }
+    for (String before : List.of("", "a", "ab")) {
+      assertThat(
+              credentials.find(
+                  Base64.getEncoder()
+                      .encodeToString(
+                          (before + "correct horse!").getBytes(StandardCharsets.UTF_8))))
+          .isNotEmpty();
+    }
   }
 
   @Test

@@ -34,7 +34,7 @@ public final class SampleServer {
   public static final String PRIVATE_NOTE =
       "The board will announce the purchase of the northern plant on the ninth of March.";
   public static final String SCHEMA =
-      "{\"type\":\"object\",\"$defs\":{\"n\":{\"maximum\":9223372036854775807,\"multipleOf\":0.10}},\"x-own\":[1e3]}";
+      "{\"type\":\"object\",\"properties\":{\"say\":{}},\"$defs\":{\"n\":{\"maximum\":9223372036854775807,\"multipleOf\":0.10}},\"x-own\":[1e3]}";
   private static final List<String> TOOLS =
       List.of(
           "echo",
@@ -189,6 +189,7 @@ public final class SampleServer {
       case "resources/read" ->
           Json.object(
               "contents", List.of(Json.object("uri", params.get("uri"), "text", "A page.")));
+      case "tasks/result" -> text("the latest task's result");
       case "tools/call" -> call(params.text("name", ""), params.child("arguments"), params, out);
       default -> null;
     };
@@ -228,12 +229,16 @@ public final class SampleServer {
 
   private Object call(String tool, JsonObject arguments, JsonObject params, Consumer<String> out)
       throws IOException, InterruptedException {
+    if (params.has("task")) {
+      return Json.object("task", Json.object("taskId", "1", "status", "working"));
+    }
     switch (tool) {
       case "echo" -> {
         return text("echoed")
             .with("structuredContent", params)
             .with("_meta", Json.object("x/kept", true));
       }
+
       case "raw" -> {
         return arguments.text("result");
       }

@@ -89,6 +89,26 @@ class UpstreamTest {
   }
 
   @Test
+  void aTaskIsItsOwnersAloneEvenWhenARestartedServerReusesItsId() {
+    Running thymus =
+        startHttp(
+            "principals: [{name: a}, {name: b}]\nupstreams: [{%s}]".formatted(home.sample("srv")));
+    HttpAgent a = thymus.agent(home.key("a"));
+    HttpAgent b = thymus.agent(home.key("b"));
+    JsonObject start = toolCall("srv_read").with("task", JsonObject.EMPTY);
+    JsonObject task = Json.object("taskId", "1");
+    a.rpc("tools/call", start);
+    assertThat(a.rpc("tasks/result", task).get("result")).isNotNull();
+    assertThat(b.rpc("tasks/result", task).toString()).contains("Task not found");
+
+    a.call("srv_crash");
+    b.rpc("tools/call", start);
+
+    assertThat(a.rpc("tasks/result", task).toString()).contains("Task not found");
+    assertThat(b.rpc("tasks/result", task).get("result")).isNotNull();
+  }
+
+  @Test
   void aServerThatAnnouncesAChangeAtEveryListingCausesNoStorm() {
     home.configure(OPEN + "upstreams: [{%s}]".formatted(home.sample("srv", "storm")));
     Running thymus = home.start("--stdio");

@@ -13,6 +13,8 @@ import dev.thymus.harness.Running;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -101,6 +103,42 @@ class ApprovalTest {
     thymus.request(5, "tools/call", toolCall("srv_wait", "millis", 600));
 
     assertThat(home.callsWith("srv", "abandoned") + home.callsWith("srv", "refused")).isZero();
+  }
+
+  @Test
+  void aWaitingCallDoesNotRunOnceItsToolOrKeyIsTakenAway() {
+    Running thymus = start(ALWAYS_ASK);
+    var denied = thymus.agent(home.key("local")).callLater("srv_send", "say", "tool taken");
+    var revoked = thymus.agent(home.key("app")).callLater("srv_send", "say", "key taken");
+    List<String> ids = List.of(pending("tool taken"), pending("key taken"));
+
+    home.command(
+        "keys", "revoke", home.command("keys", "list", "--json").lines().getLast().text("id"));
+    home.configure(
+        "principals: [{name: local, deny: [srv_send]}, {name: app}]\nupstreams: [{%s}]\npolicy: {%s}"
+            .formatted(home.sample("srv"), ALWAYS_ASK));
+    thymus.awaitLog("reloaded");
+    ids.forEach(id -> home.command("approvals", "approve", id));
+
+    assertThat(verdict(denied.join()).text("rule")).isEqualTo("access.denied");
+    assertThat(revoked).failsWithin(Duration.ofSeconds(60));
+    assertThat(home.callsWith("srv", "taken")).isZero();
+  }
+
+  @Test
+  void anAnswerLiftsOnlyWhatAskedAndAFreshStartThatCannotHelpIsRefused() {
+    HttpAgent agent = start(VOUCHED + ", require_approval: [srv_send]").agent(home.key("local"));
+    home.command(
+        "approvals", "approve", verdict(agent.call("srv_send")).text("approval_id"), "--always");
+    assertThat(text(agent.call("srv_send", "to", "first@else.example"))).isEqualTo("done");
+
+    agent.in("named").call("srv_read");
+    String id = verdict(agent.call("srv_send", "to", "second@else.example")).text("approval_id");
+
+    assertThat(home.command("approvals", "approve", id, "--fresh-start").err())
+        .contains("sees the taint of local/named");
+    assertThat(home.command("conversations", "list").out())
+        .containsPattern("shared:local .* sees the taint of local/named");
   }
 
   @Test

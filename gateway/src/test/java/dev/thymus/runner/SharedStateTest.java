@@ -159,12 +159,12 @@ class SharedStateTest {
   }
 
   @Test
-  void aChangedFileTakesEffectAndABadOneDoesNot() {
+  void aChangedFileTakesEffectAndABadOneDoesNot() throws Exception {
     configure(STRICT.formatted("mode: observe"));
     Running thymus = ready(home.start());
     HttpAgent agent = thymus.agent(home.key("local"));
     agent.call("srv_read");
-    assertThat(text(agent.call("srv_send"))).isEqualTo("done");
+    assertThat(text(agent.call("srv_send", "to", "a@new.example"))).isEqualTo("done");
     assertThat(home.audit("--rule", "flow.tainted_sink"))
         .singleElement()
         .satisfies(
@@ -174,6 +174,8 @@ class SharedStateTest {
     thymus.awaitLog("reloaded");
     assertThat(verdict(agent.call("srv_send")).text("decision")).isEqualTo("deny");
 
+    Files.writeString(home.config, "# half saved\n");
+    thymus.awaitLog("old policy stays in force.*empty");
     configure(STRICT.formatted("mod: observe"));
     thymus.awaitLog("old policy stays in force.*unknown key \"mod\"");
     assertThat(verdict(agent.call("srv_send")).text("decision")).isEqualTo("deny");

@@ -31,7 +31,7 @@ final class ApprovalForm {
     String message =
         "Thymus is holding a call until you decide (request "
             + approval.id()
-            + ").\n"
+            + "). If the call gives up waiting, answer in the console instead.\n"
             + String.join("\n", Evidence.lines(approval, LONGEST_ARGUMENTS));
     JsonObject schema =
         Json.object(

@@ -212,6 +212,9 @@ final class Audience {
   }
 
   private void deliver(Listener listener, Event.Call cause, Message.Notification notification) {
+    if (!current(listener).mayUse(cause.tool(), cause.arguments())) {
+      return;
+    }
     runner
         .interim(listener.origin, cause, notification.params())
         .map(Refusal::unless)
@@ -221,10 +224,13 @@ final class Audience {
   }
 
   private List<JsonObject> visibleTo(Listener listener, Listing listing) {
-    Principal current = runner.config().access().find(listener.origin.principal().name());
-    return current == null
-        ? List.of()
-        : upstreams.directory(current).visible(listing).stream().map(Offer::listed).toList();
+    return upstreams.directory(current(listener)).visible(listing).stream()
+        .map(Offer::listed)
+        .toList();
+  }
+
+  private Principal current(Listener listener) {
+    return runner.config().access().current(listener.origin.principal().name());
   }
 
   private static boolean sendTagged(Exchange exchange, Message.Notification notification) {

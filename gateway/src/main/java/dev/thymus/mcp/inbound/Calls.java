@@ -9,7 +9,6 @@ import dev.thymus.mcp.wire.Meta;
 import dev.thymus.mcp.wire.RpcException;
 import io.vertx.core.Future;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each method that carries data out into a {@link Route}, and relays it. */
@@ -36,8 +35,26 @@ final class Calls {
               "required",
               List.of("approval_id")));
 
-  private static final List<String> ROUTING_KEYS =
-      List.of("name", "arguments", "uri", "ref", "task", "taskId", "requestState", Meta.KEY);
+  private static final JsonObject ROUTING_KEYS =
+      Json.object(
+          "properties",
+          Json.object(
+              "name",
+              true,
+              "arguments",
+              true,
+              "uri",
+              true,
+              "ref",
+              true,
+              "task",
+              true,
+              "taskId",
+              true,
+              "requestState",
+              true,
+              Meta.KEY,
+              true));
 
   private final Switchboard board;
 
@@ -65,7 +82,7 @@ final class Calls {
   }
 
   void relayTask(Exchange exchange) {
-    refuseLookAlikes(exchange.params());
+    refuseLookAlikes(exchange.params(), ROUTING_KEYS);
     new Relay(board, exchange, board.tasks().route(exchange)).start(JsonObject.EMPTY, null);
   }
 
@@ -100,7 +117,7 @@ final class Calls {
 
   private void start(
       Exchange exchange, String method, JsonObject params, @Nullable String approvalId) {
-    refuseLookAlikes(params);
+    refuseLookAlikes(params, ROUTING_KEYS);
     route(exchange, method, params)
         .onComplete(
             route ->
@@ -153,7 +170,14 @@ final class Calls {
         Future<Offer> found =
             prompt
                 ? routes.named(exchange.origin, Listing.PROMPTS, required(reference, "name"))
-                : routes.resource(exchange.origin, required(reference, "uri"));
+                : // What the user is typing goes to the server that offers the template, and no
+                // further.
+                routes
+                    .resource(exchange.origin, required(reference, "uri"))
+                    .map(
+                        offer ->
+                            new Offer(
+                                offer.link(), offer.link().resources(true), offer.listed(), ""));
         yield found.map(
             offer ->
                 route(
@@ -181,6 +205,7 @@ final class Calls {
       Json arguments,
       JsonObject extra) {
     // The progress token never leaves: the upstream is given one of Thymus's own.
+    refuseLookAlikes(arguments, offer.tool().definition().child("inputSchema"));
     Event.Call call =
         new Event.Call(
             exchange.origin.principal(),
@@ -195,15 +220,23 @@ final class Calls {
   /**
    * Some servers match keys without regard to case, and would act on a name that was never checked.
    */
-  private static void refuseLookAlikes(JsonObject params) {
-    for (int i = 0; i < params.size(); i++) {
-      String key = params.key(i);
-      if (!ROUTING_KEYS.contains(key) && ROUTING_KEYS.stream().anyMatch(key::equalsIgnoreCase)) {
-        throw new RpcException(
-            RpcException.INVALID_PARAMS,
-            "Invalid params: the key \"%s\" could be taken for \"%s\""
-                .formatted(key, key.toLowerCase(Locale.ROOT)));
-      }
+  private static void refuseLookAlikes(Json value, JsonObject schema) {
+    JsonObject declared = schema.child("properties");
+    if (value instanceof Json.Array(List<Json> items) && schema.has("items")) {
+      items.forEach(item -> refuseLookAlikes(item, schema.child("items")));
+    } else if (value instanceof JsonObject object && !declared.isEmpty()) {
+      object.forEach(
+          (key, child) -> {
+            for (int i = 0; i < declared.size(); i++) {
+              if (declared.key(i).equalsIgnoreCase(key) && !declared.has(key)) {
+                throw new RpcException(
+                    RpcException.INVALID_PARAMS,
+                    "Invalid params: the key \"%s\" could be taken for \"%s\""
+                        .formatted(key, declared.key(i)));
+              }
+            }
+            refuseLookAlikes(child, declared.child(key));
+          });
     }
   }
 

@@ -50,6 +50,10 @@ final class Exchange {
     return over;
   }
 
+  boolean hangUpIfLapsed() {
+    return outlet.hangUpIfLapsed();
+  }
+
   boolean send(Message message) {
     return !over && outlet.send(message);
   }

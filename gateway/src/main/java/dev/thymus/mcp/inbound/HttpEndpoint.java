@@ -72,7 +72,7 @@ public final class HttpEndpoint implements Endpoint {
     if (method.equals("POST")) {
       parse(visit.body())
           .onComplete(
-              frame -> post(request, origin, frame),
+              frame -> post(visit, origin, frame),
               cause -> Responses.json(request.response(), 500, error(500, cause.toString())));
       return;
     }
@@ -89,7 +89,7 @@ public final class HttpEndpoint implements Endpoint {
           404,
           Message.Response.failure(Json.Literal.NULL, unknownSession()).toJson());
     } else if (method.equals("GET")) {
-      stream(request, session);
+      stream(visit, session);
     } else {
       sessions.end(id);
       request.response().end();
@@ -105,11 +105,12 @@ public final class HttpEndpoint implements Endpoint {
             .map(Objects::requireNonNull);
   }
 
-  private void post(HttpServerRequest request, Origin origin, Frame frame) {
+  private void post(Visit visit, Origin origin, Frame frame) {
+    HttpServerRequest request = visit.request();
     if (request.response().closed()) {
       return;
     }
-    HttpOutlet outlet = new HttpOutlet(request, streaming);
+    HttpOutlet outlet = new HttpOutlet(visit, streaming);
     List<Exchange> exchanges = new ArrayList<>(1);
     request.response().closeHandler(_ -> exchanges.forEach(Exchange::disconnect));
     Json id =
@@ -213,8 +214,9 @@ public final class HttpEndpoint implements Endpoint {
         outlet);
   }
 
-  private void stream(HttpServerRequest request, Session session) {
-    HttpOutlet outlet = new HttpOutlet(request, streaming);
+  private void stream(Visit visit, Session session) {
+    HttpServerRequest request = visit.request();
+    HttpOutlet outlet = new HttpOutlet(visit, streaming);
     if (session.standalone != null) {
       session.standalone.finish(null);
     }

@@ -4,10 +4,13 @@ import dev.thymus.http.Responses;
 import dev.thymus.json.Json;
 import dev.thymus.mcp.wire.Message;
 import dev.thymus.mcp.wire.RpcException;
+import dev.thymus.server.Visit;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP response. It is plain JSON unless something has to be said before the answer. */
@@ -15,7 +18,9 @@ final class HttpOutlet implements Outlet {
   private static final int BACKLOG_BYTES = 4 << 20;
 
   private final HttpServerResponse response;
+  private final HttpConnection connection;
   private final Set<HttpOutlet> open;
+  private final BooleanSupplier lapsed;
   private final boolean streams;
   private final boolean onlyStreams;
   private boolean quiet;
@@ -24,8 +29,11 @@ final class HttpOutlet implements Outlet {
   boolean strictStatus;
 
   /** It is in {@code open} for as long as it may need keeping alive. */
-  HttpOutlet(HttpServerRequest request, Set<HttpOutlet> open) {
+  HttpOutlet(Visit visit, Set<HttpOutlet> open) {
+    HttpServerRequest request = visit.request();
+    lapsed = visit.lapsed();
     response = request.response();
+    connection = request.connection();
     this.open = open;
     String accept = request.headers().get(HttpHeaders.ACCEPT);
     streams = accept != null && accept.contains(Responses.EVENT_STREAM);
@@ -37,7 +45,7 @@ final class HttpOutlet implements Outlet {
 
   /** Called at intervals: a response that has been quiet for a whole one gets a comment. */
   void keepAlive() {
-    if (quiet) {
+    if (quiet && !hangUpIfLapsed()) {
       Responses.keepAlive(response);
     }
     quiet = true;
@@ -46,6 +54,7 @@ final class HttpOutlet implements Outlet {
   @Override
   public boolean send(Message message) {
     if (!streams
+        || hangUpIfLapsed()
         || !Responses.isOpen(response)
         || (response.setWriteQueueMaxSize(BACKLOG_BYTES).writeQueueFull()
             && message instanceof Message.Notification)) {
@@ -53,6 +62,15 @@ final class HttpOutlet implements Outlet {
     }
     Responses.event(response, "message", message.toJson());
     return true;
+  }
+
+  @Override
+  public boolean hangUpIfLapsed() {
+    boolean gone = lapsed.getAsBoolean();
+    if (gone) {
+      connection.close();
+    }
+    return gone;
   }
 
   @Override

@@ -15,6 +15,11 @@ interface Outlet {
   /** Sends the answer, a batch of them, or with null nothing, and ends. */
   void finish(@Nullable Json answer);
 
+  /** Ends it, and returns true, if the client's key or principal has been taken away. */
+  default boolean hangUpIfLapsed() {
+    return false;
+  }
+
   /** Hands out an outlet for each of a batch's messages, and answers once all have finished. */
   default void split(int count, Consumer<Outlet> each) {
     Outlet whole = this;
@@ -26,6 +31,11 @@ interface Outlet {
             @Override
             public boolean send(Message message) {
               return whole.send(message);
+            }
+
+            @Override
+            public boolean hangUpIfLapsed() {
+              return whole.hangUpIfLapsed();
             }
 
             @Override

@@ -79,7 +79,12 @@ final class Relay implements Caller, Requester {
 
   @Override
   public boolean left() {
-    return dialogue.left();
+    return dialogue.left() || (first.waiting && first.hangUpIfLapsed());
+  }
+
+  @Override
+  public boolean withheldNow() {
+    return board.routes().withholds(origin(), route.call().tool());
   }
 
   @Override
@@ -204,7 +209,9 @@ final class Relay implements Caller, Requester {
     if (delivery.withheld()) {
       return refuse(Refusal.of(delivery));
     }
-    JsonObject body = (JsonObject) delivery.content();
+    JsonObject judged = (JsonObject) delivery.content();
+    // Only Thymus gives verdicts, whatever an upstream puts under that key.
+    JsonObject body = response.failed() ? judged : Meta.with(judged, Meta.VERDICT, null);
     if (response.failed()) {
       // An older upstream may hand back the refusal that it was given, in the old era's words.
       boolean echoed =

@@ -71,6 +71,15 @@ final class Routes {
     return upstreams.directory(origin.principal()).withholds(offer);
   }
 
+  /** For a tool that was found earlier, and may have changed since. */
+  boolean withholds(Origin origin, Tool tool) {
+    Offer offer =
+        tool.kind() == Tool.Kind.TOOL
+            ? upstreams.directory(origin.principal()).find(Listing.TOOLS, tool.name())
+            : null;
+    return offer != null && withholds(origin, offer);
+  }
+
   void noteLinks(Origin origin, Link link, JsonObject result) {
     for (Json block : result.list("content")) {
       if ("resource_link".equals(block.text("type"))) {

@@ -37,9 +37,14 @@ final class Tasks {
       String id,
       String upstreamId,
       Link link,
+      long life,
       Origin origin,
       Event.Call cause,
-      @Nullable Session session) {}
+      @Nullable Session session) {
+    boolean isLive() {
+      return life == link.life();
+    }
+  }
 
   Tasks(Runner runner) {
     this.runner = runner;
@@ -58,14 +63,24 @@ final class Tasks {
       return result;
     }
     String principal = exchange.origin.principal().name();
+    tasks
+        .values()
+        .removeIf(
+            old ->
+                !old.isLive()
+                    || (old.link().equals(route.link()) && old.upstreamId().equals(upstreamId)));
     Task other = tasks.get(new Key(principal, upstreamId));
-    String id =
-        other == null || other.link().equals(route.link())
-            ? upstreamId
-            : route.link().name() + ":" + upstreamId;
+    String id = other == null ? upstreamId : route.link().name() + ":" + upstreamId;
     tasks.put(
         new Key(principal, id),
-        new Task(id, upstreamId, route.link(), exchange.origin, route.cause(), exchange.session));
+        new Task(
+            id,
+            upstreamId,
+            route.link(),
+            route.link().life(),
+            exchange.origin,
+            route.cause(),
+            exchange.session));
     if (tasks.size() > MOST_TASKS) {
       tasks.remove(tasks.keySet().iterator().next());
     }
@@ -81,7 +96,7 @@ final class Tasks {
     }
     JsonObject params = Meta.withoutProtocol(exchange.params());
     Task task = tasks.get(new Key(exchange.origin.principal().name(), params.text(ID, "")));
-    if (task == null) {
+    if (task == null || !task.isLive()) {
       throw new RpcException(
           RpcException.INVALID_PARAMS,
           "Task not found: it is unknown, another principal's, or from before a restart");
@@ -112,6 +127,7 @@ final class Tasks {
             .filter(
                 task ->
                     task.origin().principal().name().equals(origin.principal().name())
+                        && task.isLive()
                         && !task.link().stateless())
             .limit(MOST_LISTED)
             .map(
@@ -138,6 +154,7 @@ final class Tasks {
     for (Task task : tasks.values()) {
       Session session = task.session();
       if (session != null
+          && task.isLive()
           && task.link().equals(link)
           && task.upstreamId().equals(status.params().text(ID))) {
         checked(task.origin(), task, status.params())

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Connection implements Transport.Inbox {
   private static final int SWEEP_MILLIS = 250;
+  private static final Pattern METHOD = Pattern.compile("[\\w$./-]{1,100}");
   private static final JsonObject OWN_META =
       Json.object(Meta.CAPABILITIES, JsonObject.EMPTY, Meta.CLIENT_INFO, Meta.THYMUS);
 
@@ -58,6 +60,10 @@ final class Connection implements Transport.Inbox {
     transport.negotiated(settled);
   }
 
+  @Nullable String solePrincipal() {
+    return ownership.solePrincipal();
+  }
+
   Transport transport() {
     return transport;
   }
@@ -76,6 +82,7 @@ final class Connection implements Transport.Inbox {
     }
     flight.id = Json.of(++lastId);
     flight.connection = this;
+    ownership.sent(flight);
     flight.startNanos = System.nanoTime();
     flight.activeNanos = flight.startNanos;
     flights.put(flight.id.plain(), flight);
@@ -139,7 +146,13 @@ final class Connection implements Transport.Inbox {
         }
       }
       case Message.Request question -> ask(question, via);
-      case Message.Notification notification -> pass(notification, via);
+      case Message.Notification notification -> {
+        // Only params are checked on the way in, so a method's name may carry nothing else.
+        if (METHOD.matcher(notification.method()).matches()
+            && around.runner().config().credentials().find(notification.method()).isEmpty()) {
+          pass(notification, via);
+        }
+      }
     }
   }
 
@@ -232,10 +245,13 @@ final class Connection implements Transport.Inbox {
                 notification.method(), params.with(Meta.PROGRESS_TOKEN, token)));
       }
     } else {
+      // A log line may be about a call that has ended, so another principal's call cannot claim it.
       Flight owner =
           Link.isAboutTheServer(notification)
               ? null
-              : via != null ? via : ownership.ownerOf(params);
+              : via != null
+                  ? via
+                  : ownership.servesOnePrincipal() ? ownership.ownerOf(params) : null;
       if (owner != null && owner.requester != null) {
         owner.requester.notify(notification);
       } else {

@@ -10,8 +10,6 @@ import dev.thymus.mcp.wire.Revision;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
@@ -38,12 +36,13 @@ public final class Link {
   private final Catalogue catalogue;
   private final Watches watches;
   private final Promise<Boolean> settled = Promise.promise();
-  private final Set<String> callers = new HashSet<>();
+
   private Promise<Handshake.Met> nextConnection = Promise.promise();
   private Handshake.@Nullable Met server;
   private @Nullable Handshake handshake;
   private long backOffMillis = FIRST_BACK_OFF_MILLIS;
   private long retryAtNanos;
+  private long lives;
   private String problem = "";
   private boolean closed;
 
@@ -94,13 +93,20 @@ public final class Link {
     return server == null ? null : server.connection().revision();
   }
 
+  /**
+   * Changes whenever the server may have forgotten its tasks, and so may give their ids to others.
+   */
+  public long life() {
+    return lives;
+  }
+
   public JsonObject capabilities() {
     return server == null ? JsonObject.EMPTY : server.capabilities();
   }
 
   /** The one principal that has used it, or null if none or several have. */
   public @Nullable String soleCaller() {
-    return callers.size() == 1 ? callers.iterator().next() : null;
+    return server == null ? null : server.connection().solePrincipal();
   }
 
   /** Its resources, as the checkpoint knows them. */
@@ -120,9 +126,7 @@ public final class Link {
 
   /** Sends the request as soon as there is a connection. */
   public Future<Message.Response> send(Flight flight) {
-    if (flight.requester != null) {
-      callers.add(flight.requester.origin().principal().name());
-    }
+
     connected().onComplete(met -> met.connection().send(flight), flight.answer::tryFail);
     return flight.answer();
   }
@@ -212,6 +216,7 @@ public final class Link {
     if (!closed && !reason.equals(problem)) {
       around.log().warn("upstream " + name() + " is down: " + reason + ". Thymus keeps trying it.");
     }
+    lives += stateless() && config.endpoint() instanceof UpstreamConfig.Remote ? 0 : 1;
     server = null;
     problem = reason;
     attempt.close(reason);

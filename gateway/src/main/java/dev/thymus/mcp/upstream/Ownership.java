@@ -5,9 +5,11 @@ import dev.thymus.mcp.wire.Meta;
 import dev.thymus.runner.Origin;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +22,25 @@ final class Ownership {
   private static final long AFTERLIFE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final Collection<Flight> flights;
+  private final Set<String> principals = new HashSet<>();
   private final Map<Origin, Long> abandonedAt = new HashMap<>();
 
   Ownership(Collection<Flight> flights) {
     this.flights = flights;
+  }
+
+  void sent(Flight flight) {
+    if (flight.requester != null && principals.size() < 2) {
+      principals.add(flight.requester.origin().principal().name());
+    }
+  }
+
+  boolean servesOnePrincipal() {
+    return principals.size() == 1;
+  }
+
+  @Nullable String solePrincipal() {
+    return servesOnePrincipal() ? principals.iterator().next() : null;
   }
 
   void abandoned(Flight flight) {
