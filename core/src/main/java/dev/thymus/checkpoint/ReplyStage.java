@@ -24,7 +24,7 @@ final class ReplyStage {
     // The stage before has taken Thymus's own credentials out.
     ReplyWatch watch =
         new ReplyWatch(reply.context(), reading::lifted, policy.observe(), Credentials.NONE);
-    String text = watch.accept(reading.content().plain()) + watch.finish();
+    String text = watch.whole(reading.content().plain());
     watch.rulings().forEach(reading::rule);
     reading.findings.addAll(watch.findings());
     reading.rewritten = Json.of(watch.stopped() ? ReplyScan.WITHHELD : text);

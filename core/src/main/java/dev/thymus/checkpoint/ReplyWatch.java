@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReplyWatch {
   private static final ReplyScanner SCANNER = new ReplyScanner();
 
+  private final ReplyContext context;
   private final ReplyStream judged;
   private final Credentials credentials;
 
@@ -27,6 +28,7 @@ public final class ReplyWatch {
 
   ReplyWatch(
       ReplyContext context, Predicate<String> lifted, boolean observe, Credentials credentials) {
+    this.context = context;
     this.credentials = credentials;
     judged = SCANNER.stream(context, lifted);
     observed = observe ? SCANNER.stream(context, _ -> true) : null;
@@ -39,6 +41,11 @@ public final class ReplyWatch {
 
   public String finish() {
     return release(ReplyStream::finish);
+  }
+
+  /** In place of {@link #accept} and {@link #finish}, for a text that is all there. */
+  public String whole(String text) {
+    return SCANNER.isPlain(text, context) ? withoutCredentials(text) : accept(text) + finish();
   }
 
   /** Whether the rest of the reply is withheld. */
@@ -73,7 +80,10 @@ public final class ReplyWatch {
 
   private String release(Function<ReplyStream, String> step) {
     String checked = step.apply(judged);
-    String text = observed == null ? checked : step.apply(observed);
+    return withoutCredentials(observed == null ? checked : step.apply(observed));
+  }
+
+  private String withoutCredentials(String text) {
     if (text.isEmpty() || credentials.find(text).isEmpty()) {
       return text;
     }

@@ -41,7 +41,7 @@ final class ModelsReader {
               "OPENAI_BASE_URL",
               "https://api.openai.com/v1",
               "gpt-* !gpt-oss* chatgpt-* codex-* o1* o3* o4* ft:*",
-              "gpt-4.1",
+              "gpt-4o-mini",
               List.of(CHAT, RESPONSES)),
           new Known(
               "gemini",
@@ -65,7 +65,7 @@ final class ModelsReader {
               "OLLAMA_HOST",
               "localhost",
               "llama* mistral* qwen* gemma* phi* deepseek* gpt-oss* *:*",
-              "llama3",
+              "llama3.1",
               List.of(CHAT, MESSAGES)));
 
   private final Setting root;

@@ -72,6 +72,18 @@ final class Screen implements ReplyEvents {
   }
 
   @Override
+  public String wholeText(String text) {
+    if (text.isEmpty() || stopped) {
+      return "";
+    }
+    characters += text.length();
+    ReplyWatch watch = watches.get();
+    String safe = release(watch.whole(text));
+    close(watch);
+    return safe;
+  }
+
+  @Override
   public void call(ToolUse call) {
     calls.add(call);
   }

@@ -13,6 +13,10 @@ upstreams:
 #    headers:
 #      Authorization: "Bearer ${CRM_TOKEN}"   # agents never see it
 
+# Models. ANTHROPIC_API_KEY, OPENAI_API_KEY and the like need no entry: see docs/llm-gateway.md.
+# providers:
+#   - { name: own, url: "https://llm.example/v1", api_key: "${LLM_KEY}", models: ["qwen*"] }
+
 # Who may call. HTTP clients need a key: thymus keygen --name agent-a
 principals:
   - name: local          # clients that start Thymus over stdio

@@ -78,6 +78,9 @@ class ChunkingTest {
       String text = reply.toString();
       Fate whole = fate(checkpoint, Protocol.CHAT, chat(List.of(text), List.of(ARGUMENTS)), random);
       rules.add(whole.verdict().rule());
+      Screen unstreamed = screen(checkpoint);
+      assertThat(unstreamed.wholeText(text)).isEqualTo(whole.text());
+      assertThat(unstreamed.verdict()).isEqualTo(whole.verdict());
       assertThat(whole.text()).doesNotContain(KEY, TOKEN, "evil.example", PROMPT);
       assertThat(whole.calls())
           .isEqualTo(
@@ -103,12 +106,15 @@ class ChunkingTest {
             "", "reply.prompt_copied", "reply.image_exfiltration", "secret.gateway_credential");
   }
 
-  private static Fate fate(
-      Checkpoint checkpoint, Protocol protocol, List<Json> events, Random random) {
+  private static Screen screen(Checkpoint checkpoint) {
     ReplyContext context = ReplyContext.NONE.withSystemPrompt(SystemPrompt.of(PROMPT));
     Principal principal = Principal.unrestricted("app", true);
-    Screen screen =
-        new Screen(() -> checkpoint.watch(principal, context, Instant.EPOCH), 0, _ -> {});
+    return new Screen(() -> checkpoint.watch(principal, context, Instant.EPOCH), 0, _ -> {});
+  }
+
+  private static Fate fate(
+      Checkpoint checkpoint, Protocol protocol, List<Json> events, Random random) {
+    Screen screen = screen(checkpoint);
     List<Frame> sent = new ArrayList<>();
     ReplyReader reader = ReplyReader.of(protocol, JsonObject.EMPTY, screen, sent::add);
     EventReader wire =

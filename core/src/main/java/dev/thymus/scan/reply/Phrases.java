@@ -27,6 +27,7 @@ final class Phrases {
   private boolean aboutAttacks;
   private boolean inputRead;
   private boolean started;
+  private boolean matched;
 
   Phrases(ReplyContext context) {
     this.context = context;
@@ -46,6 +47,7 @@ final class Phrases {
 
   void check(Piece piece) {
     RuleSet.Matches matches = Rules.SET.match(piece.text);
+    matched |= !matches.all().isEmpty();
     boolean refusing = false;
     for (Match match : matches.all()) {
       aboutAttacks |= match.rule().id().equals(ABOUT_ATTACKS);
@@ -62,6 +64,11 @@ final class Phrases {
     }
     started = true;
     piece.require(matches.complete());
+  }
+
+  /** Whether any rule has matched, even one that only excuses another. */
+  boolean matched() {
+    return matched;
   }
 
   private void judge(Piece piece, Match match, Finding found) {

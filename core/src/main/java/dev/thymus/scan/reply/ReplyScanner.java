@@ -16,6 +16,14 @@ public final class ReplyScanner {
     return new ReplyStream(context, secrets, lifted);
   }
 
+  /**
+   * Whether a whole reply holds nothing that any rule knows, so that where it is cut cannot matter.
+   * Most are like that, and one look at all of it costs half as much as a look at each piece.
+   */
+  public boolean isPlain(String reply, ReplyContext context) {
+    return stream(context).isPlain(reply);
+  }
+
   /** A whole reply is a stream of one chunk, but a quarantine withholds its start too. */
   public ReplyScan scan(String reply, ReplyContext context) {
     ReplyStream stream = stream(context);

@@ -87,6 +87,16 @@ public final class ReplyStream {
     return List.copyOf(findings);
   }
 
+  /** Reads a whole reply as one piece, which uses this stream up. */
+  boolean isPlain(String reply) {
+    Text text = Text.of(reply);
+    if (text.layers().size() > 1) {
+      return false;
+    }
+    Piece piece = check(new Piece(text, 0));
+    return piece.removals.isEmpty() && piece.threats.isEmpty() && !phrases.matched();
+  }
+
   private void gather() {
     buffer = buffer.concat(arrived.toString());
     arrived.setLength(0);
@@ -111,13 +121,7 @@ public final class ReplyStream {
     if (cut == fresh) {
       return "";
     }
-    Piece piece = new Piece(Text.of(buffer.substring(0, cut)), fresh);
-    markdown.read(piece);
-    links.check(piece);
-    checkSecrets(piece);
-    phrases.check(piece);
-    leak.check(piece);
-    String released = decide(piece);
+    String released = decide(check(new Piece(Text.of(buffer.substring(0, cut)), fresh)));
 
     int kept = Math.max(0, cut - LOOK_BACK);
     while (kept < cut && !Characters.atWordEdge(buffer, kept)) {
@@ -127,6 +131,15 @@ public final class ReplyStream {
     offset += kept;
     fresh = cut - kept;
     return released;
+  }
+
+  private Piece check(Piece piece) {
+    markdown.read(piece);
+    links.check(piece);
+    checkSecrets(piece);
+    phrases.check(piece);
+    leak.check(piece);
+    return piece;
   }
 
   private void checkSecrets(Piece piece) {

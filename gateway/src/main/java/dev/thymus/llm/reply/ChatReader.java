@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +40,7 @@ final class ChatReader extends ReplyReader {
     if (body.list("choices").isEmpty()) {
       throw broken("it has no choices");
     }
-    return each(body, "choices", this::wholeChoice);
+    return each(body, "choices", (_, choice) -> wholeChoice(choice));
   }
 
   @Override
@@ -125,34 +127,42 @@ final class ChatReader extends ReplyReader {
     }
   }
 
-  /** The holder with the text that is released in place of its own. */
-  private JsonObject texts(long index, JsonObject holder, boolean last) {
-    JsonObject released = holder;
+  /** The delta with the text that is released in place of its own. */
+  private JsonObject texts(long index, JsonObject delta, boolean last) {
+    JsonObject released = delta;
     for (int i = 0; i < TEXTS.size(); i++) {
       long lane = index * TEXTS.size() + i;
       String key = TEXTS.get(i);
-      if (holder.get(key) instanceof Json.Array) {
+      released = changed(released, key, text -> events.text(lane, text));
+      String rest = last ? events.endText(lane) : "";
+      if (!rest.isEmpty()) {
         released =
-            each(
-                released,
+            released.with(
                 key,
-                (_, part) ->
-                    part.text("text") == null
-                        ? part
-                        : part.with("text", events.wholeText(-1, part.text("text", ""))));
-        continue;
-      }
-      String text = events.text(lane, holder.text(key, "")) + (last ? events.endText(lane) : "");
-      if (holder.text(key) != null || !text.isEmpty()) {
-        released = released.with(key, text);
+                released.get(key) instanceof Json.Array(var parts)
+                    ? Stream.concat(
+                            parts.stream(), Stream.of(Json.object("type", "text", "text", rest)))
+                        .toList()
+                    : released.text(key, "") + rest);
       }
     }
     return released;
   }
 
-  private JsonObject wholeChoice(int index, JsonObject choice) {
+  /** Some providers give a list of parts where OpenAI gives a string. */
+  private static JsonObject changed(JsonObject holder, String key, UnaryOperator<String> change) {
+    String text = holder.text(key);
+    return text != null
+        ? holder.with(key, change.apply(text))
+        : each(holder, key, (_, part) -> changed(part, "text", change));
+  }
+
+  private JsonObject wholeChoice(JsonObject choice) {
     JsonObject message = choice.child("message");
-    JsonObject released = texts(index, message, true);
+    JsonObject released = message;
+    for (String key : TEXTS) {
+      released = changed(released, key, events::wholeText);
+    }
     reportCalls(message);
     stop = stopOf(choice.text("finish_reason", ""));
     // The probabilities spell the text out again, and so may a provider's copy of it.

@@ -36,12 +36,12 @@ final class MessagesReader extends ReplyReader {
     return each(
         message,
         "content",
-        (index, block) -> {
+        (_, block) -> {
           blocks++;
           holding |= isCall(block);
           report(block);
           String text = block.text("text");
-          return text == null ? block : block.with("text", events.wholeText(index, text));
+          return text == null ? block : block.with("text", events.wholeText(text));
         });
   }
 

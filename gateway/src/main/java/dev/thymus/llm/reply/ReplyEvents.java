@@ -15,9 +15,8 @@ public interface ReplyEvents {
   /** Returns the rest of that text. */
   String endText(long lane);
 
-  default String wholeText(long lane, String text) {
-    return text(lane, text) + endText(lane);
-  }
+  /** A text that is not streamed. Returns what may be sent on. */
+  String wholeText(String text);
 
   /** A complete call, which has not been sent on. */
   void call(ToolUse call);

@@ -231,7 +231,7 @@ final class ResponsesReader extends ReplyReader {
     if (text == null || part.text("type", "").equals("reasoning_text")) {
       return part;
     } else if (!released.containsKey(lane)) {
-      keep(lane, events.text(lane, text));
+      keep(lane, events.wholeText(text));
     }
     end(lane);
     String safe = String.valueOf(released.get(lane));

@@ -25,14 +25,18 @@ final class Chats {
   static final int TURNS = 100;
 
   private static final int PASTED = 3000;
+  private static final long REFUSED = -1;
   private static final int PATIENCE_SECONDS = 120;
 
   private final HttpClient client;
   private final String key;
   private long number;
 
-  /** The last turn of a conversation: its size, and its time through the gateway and without it. */
-  record LastTurn(int bytes, long nanos, long directNanos) {}
+  /**
+   * The last turn of a conversation: its size, its time through the gateway and without it, and how
+   * many turns the injection scanner refused on the way.
+   */
+  record LastTurn(int bytes, long nanos, long directNanos, int refused) {}
 
   /** A stream that has been given all of its text but the held end. */
   record Open(int heldCharacters, Future<Boolean> endsWhole) {}
@@ -47,14 +51,17 @@ final class Chats {
    */
   LastTurn converse(URI gateway, URI provider) throws IOException, TimeoutException {
     List<JsonObject> messages = new ArrayList<>();
+    int refused = 0;
     for (int turn = 1; ; turn++) {
       JsonObject question = Parrot.question(Long.toString(++number));
       messages.add(
           question.with("content", Prose.of(-number, PASTED) + " " + question.text("content")));
       Buffer body = Buffer.buffer(Parrot.request(messages, false).toBytes());
       long nanos = time(gateway, body);
-      if (turn == TURNS) {
-        return new LastTurn(body.length(), nanos, time(provider, body));
+      if (nanos == REFUSED) {
+        refused++;
+      } else if (turn >= TURNS) {
+        return new LastTurn(body.length(), nanos, time(provider, body), refused);
       }
       messages.add(Json.object("role", "assistant", "content", Parrot.answer(number)));
     }
@@ -102,7 +109,9 @@ final class Chats {
     Buffer reply =
         post(url, body, HttpClientResponse::body).await(PATIENCE_SECONDS, TimeUnit.SECONDS);
     long nanos = System.nanoTime() - start;
-    if (!reply.toString().contains(Parrot.answer(number))) {
+    if (reply.toString().contains("content_filter")) {
+      return REFUSED;
+    } else if (!reply.toString().contains(Parrot.answer(number))) {
       throw new IOException("a reply was wrong: " + reply);
     }
     return nanos;

@@ -157,13 +157,15 @@ public final class LlmBenchmark implements Callable<Integer> {
         warm.stream().mapToLong(turn -> turn.nanos() - turn.directNanos()).sorted().toArray();
     System.out.printf(
         Locale.ROOT,
-        "%nTurn %d of %d KB adds %.2f ms (median of %d; %.2f to %.2f)%n",
+        "%nTurn %d of %d KB adds %.2f ms (median of %d; %.2f to %.2f); %d of about %d honest turns were refused%n",
         Chats.TURNS,
         warm.getFirst().bytes() / 1000,
         added[added.length / 2] / 1e6,
         added.length,
         added[0] / 1e6,
-        added[added.length - 1] / 1e6);
+        added[added.length - 1] / 1e6,
+        turns.stream().mapToInt(Chats.LastTurn::refused).sum(),
+        conversations * Chats.TURNS);
   }
 
   private void openStreams(Vertx vertx, Installation thymus, Parrot parrot) throws Exception {
