@@ -160,7 +160,7 @@ final class Opening {
             && history.passages.get(last).kind() == Passage.Kind.USER
             && edits.containsKey(history.digest(last));
     for (int i = resent ? last : judged; i <= last; i++) {
-      Runner.Read read = readings.passages().get(i);
+      Reader.Read read = readings.passages().get(i);
       if (read == null) {
         continue;
       }
@@ -187,7 +187,7 @@ final class Opening {
     }
   }
 
-  private Verdict judge(Passage passage, Runner.Read read) {
+  private Verdict judge(Passage passage, Reader.Read read) {
     Inspection inspection = read.inspection();
     if (request.counting()) {
       return inspection
@@ -203,7 +203,7 @@ final class Opening {
             Rider.NONE);
   }
 
-  private static @Nullable Edit editOf(Passage passage, Runner.Read read, Verdict verdict) {
+  private static @Nullable Edit editOf(Passage passage, Reader.Read read, Verdict verdict) {
     if (verdict.decision() != Decision.ALLOW) {
       return new Edit(List.of(), "", Refusals.denied(verdict));
     }

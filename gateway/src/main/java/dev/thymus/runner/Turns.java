@@ -127,7 +127,7 @@ public final class Turns {
   record Readings(
       PinnedTools pinned,
       Function<String, Tool> tools,
-      Map<Integer, Runner.Read> passages,
+      Map<Integer, Reader.Read> passages,
       List<Definition> definitions) {}
 
   private record Scanned(Checkpoint by, Map<Tool, Definition> definitions) {}
@@ -227,7 +227,7 @@ public final class Turns {
     }
     Future<Readings> read =
         size > INLINE_CHARACTERS
-            ? runner.onWorker(() -> read(request, from))
+            ? runner.reader().onWorker(() -> read(request, from))
             : Future.succeededFuture().map(_ -> read(request, from));
     var config = runner.config();
     return read.compose(
@@ -259,11 +259,11 @@ public final class Turns {
                   .orElseGet(() -> Tool.named(name));
           return Optional.ofNullable(offered.find(declared)).orElse(declared);
         };
-    Map<Integer, Runner.Read> passages = new HashMap<>();
+    Map<Integer, Reader.Read> passages = new HashMap<>();
     for (int i = from; i < request.history().size(); i++) {
       Passage passage = request.history().passages.get(i);
       if (passage.isJudged()) {
-        passages.put(i, runner.readNow(passage.event(request.principal(), tools)));
+        passages.put(i, runner.reader().readNow(passage.event(request.principal(), tools)));
       }
     }
     return new Readings(

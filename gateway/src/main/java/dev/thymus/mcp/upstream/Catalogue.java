@@ -70,7 +70,7 @@ final class Catalogue {
     Future<?> pinned =
         server.instructions().isEmpty()
             ? Future.succeededFuture()
-            : around.runner().pin(List.of(told));
+            : around.runner().definitions().pin(List.of(told));
     pinned.onSuccess(
         _ ->
             instructions =
@@ -215,7 +215,7 @@ final class Catalogue {
     List<Offer> made = list.stream().map(entry -> offer(listing, entry, siblings)).toList();
     Future<?> pinned =
         listing == Listing.TOOLS && !made.isEmpty()
-            ? around.runner().pin(made.stream().map(Offer::tool).toList())
+            ? around.runner().definitions().pin(made.stream().map(Offer::tool).toList())
             : Future.succeededFuture();
     return pinned.map(
         _ -> {
@@ -230,7 +230,7 @@ final class Catalogue {
   }
 
   private Offer offer(Listing listing, JsonObject entry, Set<String> siblings) {
-    JsonObject safe = around.runner().withoutCredentials(entry);
+    JsonObject safe = around.runner().definitions().withoutCredentials(entry);
     if (listing == Listing.RESOURCES || listing == Listing.TEMPLATES) {
       return new Offer(link, link.resources(listing == Listing.RESOURCES), safe, "");
     }
