@@ -16,7 +16,6 @@ import dev.thymus.provider.Providers;
 import dev.thymus.runner.Admission;
 import dev.thymus.runner.Turns;
 import dev.thymus.scan.reply.ReplyContext;
-import dev.thymus.verdict.Verdict;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
@@ -61,7 +60,7 @@ final class Exchange {
     upstream = new Upstream(door, inquiry, outlet);
     ReplyWriter writer = inquiry.translated() ? newWriter() : null;
     translator = writer;
-    ReplyContext context = context();
+    ReplyContext context = inquiry.replyContext(door, turn, begun.flagged());
     screen =
         new Screen(
             () ->
@@ -201,7 +200,8 @@ final class Exchange {
 
   private void answer() {
     JsonObject gsep =
-        gsep(screen.verdict().rulings().isEmpty() ? begun.verdict() : screen.verdict(), null);
+        minutes.gsep(
+            screen.verdict().rulings().isEmpty() ? begun.verdict() : screen.verdict(), null);
     if (!inquiry.streamed()) {
       JsonObject reply =
           translator == null
@@ -230,7 +230,7 @@ final class Exchange {
         .onComplete(
             _ -> {
               JsonObject gsep =
-                  gsep(
+                  minutes.gsep(
                       refusal.verdict(),
                       refusal.approval() == null ? null : refusal.approval().id());
               if (inquiry.streamed()) {
@@ -299,34 +299,5 @@ final class Exchange {
 
   private ReplyWriter newWriter() {
     return ReplyWriter.of(inquiry.protocol, inquiry.body, inquiry.route.model(), outlet::send);
-  }
-
-  private ReplyContext context() {
-    ReplyContext context =
-        turn.replyContext()
-            .withInput(inquiry.lastWords() + begun.flagged(), !begun.flagged().isEmpty())
-            .withSources(inquiry.sources());
-    String system = inquiry.system();
-    return system.isEmpty()
-        ? context
-        : context.withSystemPrompt(door.index(system + "\n\n" + turn.prompt()));
-  }
-
-  private JsonObject gsep(Verdict verdict, @Nullable String approvalId) {
-    return Json.object(
-        "genome_id",
-        inquiry.genome,
-        "status",
-        turn.status().summary(),
-        "verdict",
-        verdict.rulings().isEmpty()
-            ? null
-            : Json.object(
-                "decision",
-                verdict.decision().word(),
-                "rule",
-                verdict.rule(),
-                "approval_id",
-                approvalId));
   }
 }

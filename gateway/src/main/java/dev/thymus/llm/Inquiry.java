@@ -17,6 +17,7 @@ import dev.thymus.runner.Origin;
 import dev.thymus.runner.Passage;
 import dev.thymus.runner.Runner;
 import dev.thymus.runner.Turns;
+import dev.thymus.scan.reply.ReplyContext;
 import dev.thymus.server.Visit;
 import io.vertx.core.MultiMap;
 import java.util.ArrayList;
@@ -128,9 +129,16 @@ final class Inquiry {
     return body.isTrue("stream") && !request.counting();
   }
 
-  /** The client's own instructions. */
-  String system() {
-    return walk.system();
+  /** Flagged is the new text that reads like an injection, or "". */
+  ReplyContext replyContext(LlmDoor door, Turn turn, String flagged) {
+    ReplyContext context =
+        turn.replyContext()
+            .withInput(lastWords() + flagged, !flagged.isEmpty())
+            .withSources(sources());
+    String system = walk.system();
+    return system.isEmpty()
+        ? context
+        : context.withSystemPrompt(door.index(system + "\n\n" + turn.prompt()));
   }
 
   Budget budget(Runner runner) {
@@ -149,7 +157,7 @@ final class Inquiry {
   }
 
   /** What the user wrote last. */
-  String lastWords() {
+  private String lastWords() {
     return walk.passages().reversed().stream()
         .filter(passage -> passage.kind() == Passage.Kind.USER)
         .map(passage -> passage.texts().getFirst())
@@ -158,7 +166,7 @@ final class Inquiry {
   }
 
   /** What others than the model have put in the conversation. */
-  List<String> sources() {
+  private List<String> sources() {
     List<String> sources = new ArrayList<>();
     for (Passage passage : walk.passages().reversed()) {
       if (passage.kind() != Passage.Kind.SAID && passage.kind() != Passage.Kind.MEDIA) {

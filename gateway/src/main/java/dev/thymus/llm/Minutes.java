@@ -9,6 +9,7 @@ import dev.thymus.provider.Budget;
 import dev.thymus.provider.Usage;
 import dev.thymus.runner.ToolUse;
 import dev.thymus.runner.Turns;
+import dev.thymus.verdict.Verdict;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -94,6 +95,25 @@ final class Minutes {
             billed,
             false)
         .onFailure(door.log::fault);
+  }
+
+  /** What a reply says of its genome, and of any rule that spoke. */
+  JsonObject gsep(Verdict verdict, @Nullable String approvalId) {
+    return Json.object(
+        "genome_id",
+        inquiry.genome,
+        "status",
+        turn.status().summary(),
+        "verdict",
+        verdict.rulings().isEmpty()
+            ? null
+            : Json.object(
+                "decision",
+                verdict.decision().word(),
+                "rule",
+                verdict.rule(),
+                "approval_id",
+                approvalId));
   }
 
   private Future<?> end(Turns.Ending ending, boolean billed, boolean interaction) {
