@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,6 +83,8 @@ final class ScanCommand implements Callable<Integer> {
         } else {
           scanWhole(scanning, name, in.readNBytes(LARGEST_BYTES + 1));
         }
+      } catch (InvalidPathException e) {
+        fail(name + ": not a usable file name; if it is not ASCII, set LANG to a UTF-8 locale");
       } catch (IOException e) {
         fail(
             name

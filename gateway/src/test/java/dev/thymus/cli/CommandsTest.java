@@ -46,6 +46,7 @@ class CommandsTest {
             List.of("approvals", "approve", "none"),
             List.of("conversations", "reset", "none"),
             List.of("audit", "--since", "yesterday"),
+            List.of("scan", "input", "no\0file"),
             List.of("scan", "nothing"))) {
       Home.Ran ran = home.command(wrong.toArray(String[]::new));
       assertThat(ran.status()).as("%s", wrong).isEqualTo(2);
