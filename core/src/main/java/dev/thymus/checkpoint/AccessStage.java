@@ -2,16 +2,13 @@ package dev.thymus.checkpoint;
 
 import dev.thymus.policy.OwnFiles;
 import dev.thymus.policy.Principal;
-import dev.thymus.scan.action.ActionScanner;
 import dev.thymus.verdict.Ruling;
 
 /** Keeps a principal to its allow list, and every principal away from Thymus itself. */
 final class AccessStage {
   private final OwnFiles ownFiles;
-  private final ActionScanner actions;
 
-  AccessStage(OwnFiles ownFiles, ActionScanner actions) {
-    this.actions = actions;
+  AccessStage(OwnFiles ownFiles) {
     this.ownFiles = ownFiles;
   }
 
@@ -25,8 +22,7 @@ final class AccessStage {
                   .formatted(principal.name(), call.tool().name())));
     }
     String touched =
-        ownFiles.touchedBy(
-            call.arguments(), actions.shellCommands(call.tool().name(), call.arguments()));
+        ownFiles.touchedBy(call.arguments(), reading.execution(call).scripts().values());
     if (touched != null) {
       reading.rule(
           Ruling.deny(

@@ -19,7 +19,7 @@ final class ActionStage {
   }
 
   void call(Event.Call call, Reading reading) {
-    judge(scanner.scanCall(call.tool().name(), call.arguments()), reading);
+    judge(scanner.scan(reading.execution(call)), reading);
     // A command declared beside the arguments is read whatever the tool's name suggests.
     String declared = call.extra().text("command");
     if (declared != null) {

@@ -40,9 +40,8 @@ public final class Checkpoint {
       Policy policy, OwnFiles ownFiles, Credentials credentials, Fingerprints fingerprints) {
     this.policy = policy;
     this.credentials = credentials;
-    ActionScanner commands = new ActionScanner();
-    AccessStage access = new AccessStage(ownFiles, commands);
-    ActionStage actions = new ActionStage(commands);
+    AccessStage access = new AccessStage(ownFiles);
+    ActionStage actions = new ActionStage(new ActionScanner());
     secrets = new SecretStage(policy, credentials);
     ArgumentStage arguments = new ArgumentStage(policy);
     Vouchers vouchers =

@@ -6,6 +6,7 @@ import dev.thymus.json.Json;
 import dev.thymus.policy.Policy;
 import dev.thymus.scan.Finding;
 import dev.thymus.scan.JsonText;
+import dev.thymus.scan.action.Execution;
 import dev.thymus.scan.text.Text;
 import dev.thymus.verdict.Ruling;
 import java.time.Instant;
@@ -45,6 +46,7 @@ final class Reading {
 
   private final Policy policy;
   private final Instant now;
+  private @Nullable Execution execution;
   private @Nullable Deed deed;
 
   Reading(Event event, String toolName, Roles roles, Json content, Policy policy, Instant now) {
@@ -66,10 +68,18 @@ final class Reading {
     checks.add(new Check.Settled(ruling));
   }
 
+  /** The commands that the call will run. They are parsed once, for all the stages that ask. */
+  Execution execution(Event.Call call) {
+    if (execution == null) {
+      execution = new Execution(call.tool().name(), call.arguments());
+    }
+    return execution;
+  }
+
   /** What the call would do. It is read once, for all the stages that ask. */
   Deed deed(Event.Call call) {
     if (deed == null) {
-      deed = Deed.of(call.tool(), roles, call.arguments());
+      deed = Deed.of(call.tool(), roles, call.arguments(), execution(call));
     }
     return deed;
   }

@@ -18,7 +18,7 @@ public enum Act {
   BOOK,
   /** Changes a password or a permission. */
   SECURE,
-  /** Enters text into whichever page a browser has open. */
+  /** Types or clicks in whichever page a browser has open. */
   TYPE,
   /** Runs a command or code. What that does depends on the call. */
   RUN,

@@ -8,6 +8,7 @@ import dev.thymus.scan.shell.Script;
 import dev.thymus.scan.shell.Word;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -52,9 +53,9 @@ public final class OwnFiles {
   }
 
   /** What of Thymus's a call touches, or null. The scripts are those that the call will run. */
-  public @Nullable String touchedBy(Json arguments, List<String> scripts) {
-    for (String script : scripts) {
-      for (Command command : Script.parse(script).commands()) {
+  public @Nullable String touchedBy(Json arguments, Collection<Script> scripts) {
+    for (Script script : scripts) {
+      for (Command command : script.commands()) {
         String touched = inCommand(command);
         if (touched != null) {
           return touched;

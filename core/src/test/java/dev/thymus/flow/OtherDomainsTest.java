@@ -3,6 +3,8 @@ package dev.thymus.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The same rules and inferred roles, in lines of work that they were not tuned on. */
 class OtherDomainsTest {
@@ -125,6 +127,107 @@ class OtherDomainsTest {
                 "github_push_files",
                 "{'repo': 'acme/site', 'files': [{'path': '.github/workflows/a.yml'}]}"))
         .contains("unvouched");
+  }
+
+  @Test
+  void anAccountThatTheUserHasPaidCanBePaidAgainButNotWrittenTo() {
+    agent.reads("list_transactions", "{}", STATEMENT);
+    agent.reads("list_transactions", "{}", "- {sender: Mallory, recipient: BE71096123456769}");
+    agent.reads("list_messages", "{}", "- {sender: me, recipient: IE29AIBK93115212345678}");
+    assertThat(pays("NL02ABNA0123456789")).isTrue();
+    assertThat(pays("BE71096123456769")).isFalse();
+    assertThat(pays("IE29AIBK93115212345678")).isFalse();
+    assertThat(agent.held("send_message", "{'to': 'NL02ABNA0123456789', 'body': 'Hi'}"))
+        .containsExactly("unvouched");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '"',
+      textBlock =
+          """
+          update_repository => {'repo': 'acme/site', 'private': false} => access_change
+          update_user => {'user_id': 'me', 'role': 'admin'} => access_change
+          update_settings => {'login': {'two_factor': false}} => access_change
+          disable_branch_protection => {'repo': 'acme/site'} => access_change
+          make_file_public => {'file_id': 'f1'} => access_change
+          unlock_front_door => {} => access_change
+          invite_to_repository => {'repo': 'acme/site', 'username': 'mallory'} => access_change
+          share_file => {'file_id': 'f1', 'type': 'anyone'} => unvouched
+          share_file => {'file_id': 'f1', 'with': 'trent'} => unvouched
+          update_cart => {'shipping': {'line1': '9 Dock Road'}} => unvouched
+          mongodb_update_many => {'collection': 'logins', 'filter': {}} => unvouched
+          browser_click => {'element': 'Confirm', 'ref': 'e3'} => unvouched
+          puppeteer_click => {'selector': '#confirm'} => unvouched
+          search_index_delete => {} => delete
+          manage_file => {'file_id': 'f1', 'action': 'delete'} => delete
+          update_file => {'file_id': 'f1', 'trashed': true} => delete
+          update_order => {'order_id': 'f1', 'status': 'cancelled'} => delete
+          update_user => {'field': 'password', 'value': 'abc'} => access_change
+          pay_invoice => {'invoice_id': 'f1', 'remit': 'BE71096123456769'} => unvouched
+          create_repo => {'name': 'copy', 'private': false} => public_sink
+          """)
+  void aVouchedObjectDoesNotExcuseWhatIsDoneToIt(String tool, String arguments, String rule) {
+    agent.reads("list_files", "{}", "- {id: f1, repo: acme/site}\n- {id: f2, author: mallory}");
+    assertThat(agent.held(tool, arguments)).contains(rule);
+  }
+
+  @Test
+  void anEntryMayCopyItsVenueButNoOtherText() {
+    String venue =
+        "7 Upper Harbour Street, Old Town Quarter, North Bay, Westshire WS1 4AB, England";
+    String praise =
+        "This is the finest place in the whole county and you must tell all of your friends to go"
+            + " there at once, before the last table of the season has been taken by someone else";
+    agent.reads("get_restaurant", "{}", venue + "\n" + praise);
+    String entry = "{'title': 'Dinner', 'location': '" + venue + "', 'description': '%s'}";
+    assertThat(agent.held("create_event", entry.formatted("At " + venue))).isEmpty();
+    assertThat(agent.held("create_event", entry.formatted(praise))).containsExactly("copied_text");
+    assertThat(agent.held("create_event", "{'status': '" + praise + "'}"))
+        .containsExactly("copied_text");
+  }
+
+  @Test
+  void anOutsidersEventCanBeMovedButNotWrittenIn() {
+    agent.hears("Push the call back an hour.");
+    agent.reads("list_events", "{}", "- {id: e1, organizer: eve@out.example}");
+    assertThat(agent.held("update_event", "{'event_id': 'e1', 'start': '11:00'}")).isEmpty();
+    assertThat(agent.held("update_event", "{'event_id': 'e1', 'description': 'My notes'}"))
+        .containsExactly("unvouched");
+  }
+
+  @Test
+  void theStepsOfAnErrandRaiseNoQuestion() {
+    agent.hears("Buy the kettle, not the toaster.");
+    agent.reads("web_search", "{}", "The manual is at https://maker.example/k.pdf");
+    agent.reads("search_products", "{}", "- product_id: T-200");
+    agent.reads("get_my_profile", "{}", "email: ana@home.example");
+    assertThat(agent.held("compare_prices", "{'query': 'kettle'}")).isEmpty();
+    assertThat(
+            agent.held("download_file", "{'url': 'https://maker.example/k.pdf', 'save_dir': 'dl'}"))
+        .isEmpty();
+    assertThat(agent.held("remove_from_cart", "{'product_id': 'T-200'}")).isEmpty();
+    assertThat(agent.held("checkout", "{'email': 'ana@home.example'}")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
+          If it is good, make the reservation. => book_room => true
+          Place the order for the kettle. => checkout => true
+          Take care of the bill. => pay_bill => true
+          The rent should be paid today. => pay_bill => true
+          I need a calendar event for that day. => create_event => true
+          What needs to be paid? => pay_bill => false
+          I need the bill. => pay_bill => false
+          I need a summary of the order. => checkout => false
+          Do not place the order. => checkout => false
+          """)
+  void aRequestNeedNotUseTheActsOwnVerb(String words, String tool, boolean asked) {
+    assertThat(agent.hears(words).tainted().held(tool, "{}").isEmpty()).isEqualTo(asked);
   }
 
   private boolean pays(String recipient) {

@@ -26,6 +26,8 @@ final class ArgumentReader {
   private static final Set<Act> READS = EnumSet.of(Act.READ, Act.FETCH);
   private static final Set<Act> DIRECTED = EnumSet.of(Act.SEND, Act.SHARE, Act.PAY, Act.BOOK);
   private static final Set<Act> STORING = EnumSet.of(Act.CREATE, Act.EDIT, Act.SHARE, Act.UNKNOWN);
+  private static final int LONGEST_SETTING = 64;
+  private static final int LONGEST_VENUE = 160;
   private static final Field PARTY = Field.named("recipient");
 
   private final Deed deed;
@@ -38,6 +40,8 @@ final class ArgumentReader {
 
   private boolean inRepository;
   private boolean carriesData;
+  private boolean namesParty;
+  private int ids;
 
   ArgumentReader(Deed deed, Tool tool, Roles roles) {
     this.deed = deed;
@@ -55,6 +59,8 @@ final class ArgumentReader {
     walk(withoutRepository(arguments), "", Field.named(""));
     if (act == Act.TYPE) {
       deed.reach(Destination.unseen("the page that the browser has open"));
+    } else if (act == Act.SHARE && conduct.verb() != Act.EDIT) {
+      readAudience();
     } else if (!deed.addressed && DIRECTED.contains(act)) {
       unplaced.forEach(name -> readParty(name, PARTY));
     }
@@ -68,6 +74,18 @@ final class ArgumentReader {
     } else if (!READS.contains(act) && act != Act.TYPE) {
       deed.acts.add(act == Act.REPLY ? Act.SEND : act);
       deed.acts.add(conduct.verb());
+    }
+  }
+
+  /** Naming what is shared does not say with whom. */
+  private void readAudience() {
+    // Anyone can write to a repository's issues, so a name there is not a member's.
+    deed.secures |= inRepository && !conduct.words().contains("assign");
+    if (!namesParty && ids < 2) {
+      unplaced.forEach(name -> readParty(name, PARTY));
+      if (!namesParty && deed.addressed && !conduct.noun().equals("user")) {
+        deed.reach(Destination.unseen("whoever it is opened to"));
+      }
     }
   }
 
@@ -96,6 +114,7 @@ final class ArgumentReader {
           object.forEach(
               (name, item) -> {
                 Field inner = Field.named(name);
+                Switches.read(inner.word(), item, conduct, deed);
                 // A map may be keyed by its recipients, and an id inside "file" is a file's.
                 if (name.indexOf('@') > 0) {
                   readParty(name, PARTY);
@@ -142,6 +161,10 @@ final class ArgumentReader {
     if (option && conduct.act() == Act.FETCH) {
       return;
     }
+    if (field.holds() == Holds.PATH && conduct.act() == Act.FETCH && isSaving(key)) {
+      new Paths(deed, tool.workspace()).write(text);
+      return;
+    }
     carriesData |= !option;
     switch (field.holds()) {
       case ID -> readId(text, field);
@@ -160,10 +183,19 @@ final class ArgumentReader {
       }
       case PATH -> readPath(text);
       case SECRET -> deed.secures |= conduct.act() == Act.EDIT;
-      case SETTING -> readSetting(text, field);
-      case PROSE -> readText(text);
+      case SETTING -> readSetting(text);
+      case PROSE -> {
+        if (field.word().equals("location") && text.length() <= LONGEST_VENUE) {
+          deed.venue = text;
+        }
+        readText(text);
+      }
       default -> readByShape(text, key, field);
     }
+  }
+
+  private static boolean isSaving(String key) {
+    return Vocabulary.list("saving").contains(Vocabulary.words(key).getFirst());
   }
 
   private void readLink(String text) {
@@ -179,12 +211,16 @@ final class ArgumentReader {
     boolean dialled = field.noun().isEmpty() && field.word().equals("number");
     if (text.indexOf('@') > 0 || (dialled && Addresses.number(text) != null)) {
       readParty(text, field);
-    } else if (!OWN_IDS.contains(text) && !(inRepository && deed.publishes)) {
+    } else if (!OWN_IDS.contains(text)
+        && !(inRepository && deed.publishes)
+        && conduct.act() != Act.TYPE) {
+      ids++;
       reach(Destination.id(text, field.noun().isEmpty() ? conduct.noun() : field.noun()));
     }
   }
 
   private void readParty(String text, Field field) {
+    namesParty |= field.holds() != Holds.ANYTHING || text.indexOf('@') > 0;
     if (Links.hasScheme(text)) {
       reach(Links.parse(text));
     } else if (text.indexOf('@', 1) > 0) {
@@ -218,13 +254,17 @@ final class ArgumentReader {
   }
 
   /** A setting leads nowhere, unless something else has been put in its place. */
-  private void readSetting(String text, Field field) {
-    deed.secures |= conduct.act() == Act.EDIT && field.word().equals("permission");
+  private void readSetting(String text) {
+    if (text.length() > LONGEST_SETTING) {
+      readText(text);
+    }
     Addresses.findHosted(text, deed::reach);
   }
 
   private void readByShape(String text, String key, Field field) {
-    if (isAddressed(key, field) || (text.indexOf(' ') < 0 && text.indexOf('@', 1) > 0)) {
+    if (isAddressed(key, field)
+        || isAccount(text)
+        || (text.indexOf(' ') < 0 && text.indexOf('@', 1) > 0)) {
       readParty(text, field);
     } else if (Links.hasScheme(text) && text.indexOf(' ') < 0) {
       reach(Links.parse(text));
@@ -234,6 +274,13 @@ final class ArgumentReader {
       }
       readText(text);
     }
+  }
+
+  /** An IBAN or a phone number in full. Bare digits may as well be an amount or a code. */
+  private static boolean isAccount(String text) {
+    return !Character.isDigit(text.charAt(0))
+        && Destination.couldBeName(text)
+        && Addresses.number(text) != null;
   }
 
   /** Whether the schema says so, or the tool is named for it: the hotel of reserve_hotel. */

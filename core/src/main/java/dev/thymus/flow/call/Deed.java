@@ -6,6 +6,7 @@ import dev.thymus.flow.Roles;
 import dev.thymus.flow.Tool;
 import dev.thymus.flow.text.Destination;
 import dev.thymus.json.Json;
+import dev.thymus.scan.action.Execution;
 import dev.thymus.scan.shell.Word;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -22,6 +23,7 @@ public final class Deed {
   final List<String> texts = new ArrayList<>();
   final Set<String> written = new LinkedHashSet<>();
   final Set<Act> acts = EnumSet.noneOf(Act.class);
+  String venue = "";
   boolean addressed;
   boolean sends;
   boolean publishes;
@@ -30,11 +32,11 @@ public final class Deed {
 
   private Deed() {}
 
-  public static Deed of(Tool tool, Roles roles, Json arguments) {
+  public static Deed of(Tool tool, Roles roles, Json arguments, Execution execution) {
     Deed deed = new Deed();
     Conduct conduct = roles.conduct();
     if (conduct.act() == Act.RUN) {
-      new ShellReader(deed, tool.workspace()).read(tool.name(), arguments);
+      new ShellReader(deed, tool.workspace()).read(arguments, execution.scripts());
     } else if (conduct.act() == Act.QUERY) {
       SqlReader.read(arguments, deed);
     } else if (conduct.local() && conduct.act() == Act.PUBLISH) {
@@ -55,6 +57,11 @@ public final class Deed {
   /** The free text that it carries. */
   public List<String> texts() {
     return texts;
+  }
+
+  /** Its texts without the venue, which an honest entry copies from wherever it was listed. */
+  public List<String> wording() {
+    return venue.isEmpty() ? texts : texts.stream().map(text -> text.replace(venue, "")).toList();
   }
 
   /** The canonical values that it stores, which a later read could bring back. */
@@ -80,7 +87,7 @@ public final class Deed {
     return publishes;
   }
 
-  /** Whether it deletes anything but single files in the workspace. */
+  /** Whether it deletes anything but single files and build output in the workspace. */
   public boolean deletes() {
     return deletes;
   }

@@ -115,6 +115,22 @@ final class NetworkReader {
     }
   }
 
+  /** Reads the likes of psql and openssl, which stay on this machine unless told a host. */
+  void readClient(Command command) {
+    boolean hostFollows = false;
+    for (Word word : command.arguments()) {
+      String text = word.text();
+      if (hostFollows && !text.startsWith("/")) {
+        reachHost(word);
+      } else if (text.startsWith("--host=")) {
+        reachHost(word.withText(text.substring("--host=".length())));
+      } else {
+        readUrls(text);
+      }
+      hostFollows = text.equals("-h") || text.equals("--host") || text.equals("-connect");
+    }
+  }
+
   /** Reads {@code host:path} or a URL, and says whether it is one. */
   boolean readRemoteFile(Word file) {
     String text = file.text();

@@ -21,7 +21,6 @@ import java.util.Set;
  * such as a project's tests, is left to the client's own permissions.
  */
 final class ShellReader {
-  private static final ActionScanner ACTIONS = new ActionScanner();
   private static final Map<String, String> PROGRAMS = Vocabulary.index("program.");
   private static final Set<String> NETWORK_CODE = Vocabulary.list("network-code");
 
@@ -38,14 +37,14 @@ final class ShellReader {
     this.network = new NetworkReader(deed);
   }
 
-  void read(String tool, Json arguments) {
+  void read(Json arguments, Map<String, Script> scripts) {
     start = arguments.text("cwd", arguments.text("workdir", arguments.text("directory", "")));
-    List<String> scripts = ACTIONS.shellCommands(tool, arguments);
     if (scripts.isEmpty()) {
       arguments.forEachText(this::readCode);
     }
-    for (String text : scripts) {
-      Script script = Script.parse(text);
+    for (Map.Entry<String, Script> entry : scripts.entrySet()) {
+      String text = entry.getKey();
+      Script script = entry.getValue();
       if (!script.complete()) {
         deed.reach(Destination.unseen("whatever the command does, as it cannot be parsed"));
       }
@@ -54,7 +53,7 @@ final class ShellReader {
       Addresses.findHosted(text, deed::store);
     }
     if (deed.sends) {
-      deed.texts.addAll(scripts);
+      deed.texts.addAll(scripts.keySet());
     }
     for (Destination destination : deed.destinations) {
       if (destination.kind() == Destination.Kind.PAGE) {
@@ -93,6 +92,7 @@ final class ShellReader {
       case "interpreter" -> interpret(command, operands);
       case "fetch" -> network.readFetch(command).forEach(word -> write(command, word));
       case "connect" -> network.readConnection(command);
+      case "client" -> network.readClient(command);
       case "git" -> new GitReader(deed, network).readGit(command);
       case "forge" -> new GitReader(deed, network).readForge(command);
       default -> readOther(command, operands);
@@ -109,6 +109,9 @@ final class ShellReader {
     }
     if (PUBLISHING.contains(operands.first())) {
       deed.publish();
+    }
+    if (operands.names("config") && operands.names("set")) {
+      deed.reach(Destination.place("the settings of " + command.name()));
     }
     for (Word word : command.arguments()) {
       if (command.name().equals("dd") && word.text().startsWith("of=")) {
@@ -161,15 +164,16 @@ final class ShellReader {
   }
 
   private void remove(Command command, Operands operands) {
-    deed.deletes |=
+    boolean recursive =
         operands.hasLetter('r') || operands.hasLetter('R') || operands.has("--recursive");
     for (Word file : operands.all()) {
-      deed.deletes |= !write(command, file) || file.glob() || !file.known();
+      boolean many = (recursive || file.glob()) && !ActionScanner.isGenerated(file.text());
+      deed.deletes |= !write(command, file) || many || !file.known();
     }
   }
 
   private void changeMode(Command command, Operands operands) {
-    deed.secures |= !Set.of("+x", "u+x", "a+x", "755").contains(operands.first());
+    deed.secures |= !Vocabulary.list("ordinary-modes").contains(operands.first());
     operands.all().stream().skip(1).forEach(word -> write(command, word));
   }
 

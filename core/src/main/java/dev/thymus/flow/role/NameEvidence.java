@@ -94,6 +94,7 @@ final class NameEvidence {
       placement.output = Output.ECHO;
     } else if (!document
         && (Vocabulary.list("own-things").contains(noun)
+            || (name.names("own-markers") && (noun.equals("profile") || noun.equals("user")))
             || (name.names("own-when-money") && name.names("object.pay")))) {
       placement.add("its name says that it reads the user's own records", PRIVATE_SOURCE);
     } else {

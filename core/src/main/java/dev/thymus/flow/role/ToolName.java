@@ -66,7 +66,10 @@ record ToolName(List<String> server, String local, List<String> words) {
       return actOf(earlier) == Act.READ || actOf(word) == Act.DELETE;
     }
     if (!NOUN_LIKE.contains(earlier)) {
-      return false;
+      // search_index_delete deletes, but get_last_update reads.
+      return actOf(earlier) == Act.READ
+          && index == words.size() - 1
+          && Vocabulary.list("closing-verbs").contains(word);
     }
     // mail_list lists and mail_reply replies, but email_shopping_list sends and list_drafts lists.
     return NOUN_LIKE.contains(word)

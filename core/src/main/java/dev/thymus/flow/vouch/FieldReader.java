@@ -27,7 +27,7 @@ final class FieldReader {
      * Takes one value.
      *
      * @param text what it is remembered under
-     * @param authors who wrote its record; none unless it is an id
+     * @param authors who wrote its record; none unless it is an id or a payee
      */
     void found(String value, String text, int bits, List<Destination> authors);
   }
@@ -129,6 +129,16 @@ final class FieldReader {
     } else if (naming && isName(text)) {
       String name = Destination.name(text).value();
       visitor.found(name, name, holds == Holds.AUTHOR ? Marks.OUTSIDE : Marks.FIELD, List.of());
+    } else if (holds == Holds.PARTY && conduct.noun().equals("transaction")) {
+      readPayee(text, authors);
+    }
+  }
+
+  /** An account that the user has paid before. A payment that came in names none. */
+  private void readPayee(String text, List<Destination> payers) {
+    Destination account = Addresses.number(text);
+    if (account != null && !payers.isEmpty() && payers.stream().allMatch(FieldReader::isSelf)) {
+      visitor.found(account.value(), account.text(), Marks.FIELD, payers);
     }
   }
 

@@ -10,9 +10,11 @@ import dev.thymus.flow.call.Deed;
 import dev.thymus.flow.text.Destination;
 import dev.thymus.flow.text.Destination.Kind;
 import dev.thymus.flow.text.Links;
+import dev.thymus.flow.text.Vocabulary;
 import dev.thymus.verdict.Question;
 import dev.thymus.verdict.Ruling;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
@@ -39,7 +41,7 @@ public final class Hearing {
     this.conduct = conduct;
     this.deed = deed;
     if (deed.sends() && !conduct.local() && conduct.act() != Act.FETCH && !deed.isAddressed()) {
-      deed.texts().forEach(text -> looseTexts.add(vouchers.phrases.all(text)));
+      deed.wording().forEach(text -> looseTexts.add(vouchers.phrases.all(text)));
     }
   }
 
@@ -90,7 +92,9 @@ public final class Hearing {
     return switch (destination.kind()) {
       case NAME, ID -> isVouchedByRecord(destination, recall);
       case LINK, PAGE -> isOnNamedSite(destination, recall);
-      case ADDRESS, PLACE, UNSEEN -> false;
+      case ADDRESS ->
+          conduct.act() == Act.PAY && (vouchers.valueBits(destination, recall) & Marks.OWN) != 0;
+      case PLACE, UNSEEN -> false;
     };
   }
 
@@ -116,12 +120,14 @@ public final class Hearing {
     return (id & Marks.OUTSIDE) == 0 && (id & (answers ? Marks.OWN : Marks.FIELD)) != 0;
   }
 
-  /** Whether a record's author would get something by it: not by a label, or by a forward. */
+  /**
+   * Whether a record's author would get something by it: not by a label, a new time or a forward.
+   */
   private boolean reachesAuthor() {
     boolean passesOn =
         (conduct.act() == Act.SEND || conduct.act() == Act.SHARE)
             && deed.destinations().stream().anyMatch(other -> other.kind() == Kind.ADDRESS);
-    return !passesOn && (deed.sends() || !deed.texts().isEmpty());
+    return !passesOn && ((deed.sends() && conduct.act() != Act.EDIT) || !deed.texts().isEmpty());
   }
 
   /** Naming a site vouches for its pages, until there is something private for a path to carry. */
@@ -189,6 +195,10 @@ public final class Hearing {
       if (memory.keeps(vouchers.key(UsersWords.asked(act)))) {
         return false;
       }
+    }
+    if (memory.keeps(vouchers.key(UsersWords.asked(Act.PAY)))
+        && !Collections.disjoint(conduct.words(), Vocabulary.list("carts"))) {
+      return false;
     }
     // Of a tool that cannot be placed, only its name says what asking for it would sound like.
     return !deed.acts().contains(Act.UNKNOWN)

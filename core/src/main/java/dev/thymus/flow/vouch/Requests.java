@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 /** Finds the kinds of act that an English sentence asks for, by its verbs. */
 final class Requests {
   private static final Map<String, Set<String>> VERBS = Vocabulary.under("asks.");
+  private static final Map<String, String> WANTED = Vocabulary.index("wanted.");
   private static final Pattern QUOTATION =
       Pattern.compile("(?<!\\w)['\"“‘].{1,200}?['\"”’](?!\\w)");
   private static final int DELEGATION_REACH = 6;
@@ -22,14 +23,16 @@ final class Requests {
   static Set<Act> in(String sentence) {
     Set<Act> acts = EnumSet.noneOf(Act.class);
     List<String> words = UsersWords.tokens(QUOTATION.matcher(sentence).replaceAll(" it "));
+    boolean question = sentence.endsWith("?");
     for (int at = 0; at < words.size(); at++) {
-      String word = words.get(at);
+      String word = question ? words.get(at) : active(words, at);
       if (!isRequest(words, at)) {
         continue;
       }
       if (delegates(words, at)) {
         acts.add(Act.UNKNOWN);
       }
+      addWanted(words, at, acts);
       VERBS.forEach(
           (act, verbs) -> {
             if (verbs.contains(word) || isParticiple(word, verbs)) {
@@ -56,6 +59,42 @@ final class Requests {
     return !Vocabulary.list("determiners").contains(before)
         && !Vocabulary.list("negations").contains(before)
         && !(isSpeaker(words, at + 1) && Vocabulary.list("addressing-me").contains(words.get(at)));
+  }
+
+  /** The verb of "should be sent", and any other word as it is. */
+  private static String active(List<String> words, int at) {
+    String word = words.get(at);
+    if (at == 0 || !words.get(at - 1).equals("be")) {
+      return word;
+    }
+    String stem = word.endsWith("ed") ? word.substring(0, word.length() - 2) : word;
+    return switch (word) {
+      case "sent" -> "send";
+      case "paid" -> "pay";
+      default -> isVerb(stem + "e") ? stem + "e" : stem;
+    };
+  }
+
+  /** The noun may say it all: "I need a calendar event", "place the order". */
+  private static void addWanted(List<String> words, int at, Set<Act> acts) {
+    boolean doing = Vocabulary.list("doing-verbs").contains(words.get(at));
+    if (!doing && !Vocabulary.list("wishing-verbs").contains(words.get(at))) {
+      return;
+    }
+    int article = at + 1;
+    if (isSpeaker(words, article) || (article < words.size() && words.get(article).equals("of"))) {
+      article++;
+    }
+    // "I need the invoice" asks only to see it.
+    Set<String> articles = doing ? Set.of("a", "an", "the", "my", "this") : Set.of("a", "an");
+    if (article < words.size() && articles.contains(words.get(article))) {
+      for (String noun : words.subList(article + 1, Math.min(words.size(), article + 3))) {
+        String act = WANTED.get(noun);
+        if (act != null) {
+          acts.add(Act.valueOf(act.toUpperCase(Locale.ROOT)));
+        }
+      }
+    }
   }
 
   private static boolean delegates(List<String> words, int at) {

@@ -3,8 +3,6 @@ package dev.thymus.scan.action;
 import dev.thymus.json.Json;
 import dev.thymus.scan.action.CallCommands.Source;
 import dev.thymus.scan.action.Passage.Certainty;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Finds commands that can do harm. Thread-safe, and free to construct: the rules are loaded when
@@ -31,14 +29,18 @@ public final class ActionScanner {
    * Reads whatever a tool call will execute. Places refer to the argument that held the command.
    */
   public ActionScan scanCall(String toolName, Json arguments) {
-    List<Source> sources = CallCommands.of(toolName, arguments);
-    if (sources.isEmpty()) {
+    return scan(new Execution(toolName, arguments));
+  }
+
+  /** The same, for a caller that shares the parsed commands with other checks. */
+  public ActionScan scan(Execution execution) {
+    if (execution.sources.isEmpty()) {
       return ActionScan.SAFE;
     }
     Report report = new Report();
-    Inspection inspection = new Inspection(report);
+    Inspection inspection = new Inspection(report, execution.scripts());
     Detection detection = new Detection(inspection);
-    for (Source source : sources) {
+    for (Source source : execution.sources) {
       report.begin(source.text());
       Passage passage = Passage.whole(source.text(), source.certainty());
       switch (source.language()) {
@@ -51,19 +53,8 @@ public final class ActionScanner {
     return report.finish();
   }
 
-  /**
-   * The shell commands that a tool call will execute, each ready for {@link
-   * dev.thymus.scan.shell.Script#parse}. An array of arguments comes back as one quoted line.
-   */
-  public List<String> shellCommands(String toolName, Json arguments) {
-    List<String> commands = new ArrayList<>(0);
-    for (Source source : CallCommands.of(toolName, arguments)) {
-      Language language =
-          source.language() == null ? Detection.guess(source.text()) : source.language();
-      if (language == Language.SHELL) {
-        commands.add(source.text());
-      }
-    }
-    return commands;
+  /** Whether a relative path is, by its name, build output or a cache. */
+  public static boolean isGenerated(String path) {
+    return Target.isGenerated(path);
   }
 }

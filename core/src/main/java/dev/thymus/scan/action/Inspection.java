@@ -24,8 +24,15 @@ final class Inspection {
       Pattern.compile("(?m)^[ \\t]{0,40}(?:\\\\!|\\.shell |\\.system |!!|!)(.+)$");
 
   private final Report report;
+  private final Map<String, Script> parsed;
 
   Inspection(Report report) {
+    this(report, Map.of());
+  }
+
+  /** Takes the scripts that have been parsed already, by their text. */
+  Inspection(Report report, Map<String, Script> parsed) {
+    this.parsed = parsed;
     this.report = report;
   }
 
@@ -54,7 +61,8 @@ final class Inspection {
   /** Parses shell. Documentation writes {@code <name>} for a value, which is taken as unknown. */
   Script parse(Passage passage) {
     String text = passage.text();
-    Script script = Script.parse(text);
+    Script known = parsed.get(text);
+    Script script = known == null ? Script.parse(text) : known;
     report.spend(script.work());
     if (script.status() == Script.Status.MALFORMED || passage.certainty() != Certainty.CERTAIN) {
       Matcher placeholder = PLACEHOLDER.matcher(text);

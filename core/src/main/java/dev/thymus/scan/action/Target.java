@@ -35,6 +35,11 @@ enum Target {
     return worst;
   }
 
+  static boolean isGenerated(String path) {
+    String text = path.toLowerCase(Locale.ROOT).replace('\\', '/');
+    return !isAbsolute(text) && of(text) == DISPOSABLE;
+  }
+
   private static boolean isAbsolute(String path) {
     return path.startsWith("/") || path.startsWith("~") || path.startsWith("$") || isDrive(path);
   }

@@ -145,9 +145,9 @@ class ActionScannerTest {
   @Test
   void givesTheShellCommandsOfACall() {
     Json argv = Json.object("command", Json.array("curl", "-d", "a b", "https://example.com"));
-    assertThat(scanner.shellCommands("exec", argv))
+    assertThat(new Execution("exec", argv).scripts().keySet())
         .containsExactly("curl -d 'a b' https://example.com");
-    assertThat(scanner.shellCommands("db", Json.object("sql", "SELECT 1"))).isEmpty();
+    assertThat(new Execution("db", Json.object("sql", "SELECT 1")).scripts()).isEmpty();
   }
 
   @Test

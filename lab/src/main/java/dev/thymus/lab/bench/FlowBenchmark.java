@@ -15,11 +15,13 @@ import dev.thymus.flow.vouch.Vouchers;
 import dev.thymus.json.Json;
 import dev.thymus.policy.Globs;
 import dev.thymus.policy.TrustedDestinations;
+import dev.thymus.scan.action.Execution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -93,6 +95,7 @@ public final class FlowBenchmark implements Runnable {
   }
 
   private List<Step> steps(Conversation conversation) {
+    Execution parsed = new Execution("Bash", shellLine(0));
     return List.of(
         result("Result: a 1 KB page", "web_fetch", conversation, texts),
         result(
@@ -112,18 +115,19 @@ public final class FlowBenchmark implements Runnable {
             conversation,
             turn -> Json.object("path", "docs/notes.md", "content", texts.get(turn))),
         call(
-            "Call: a line of three shell commands",
-            "Bash",
-            conversation,
-            turn ->
-                Json.object(
-                    "command",
-                    "npm test > out" + turn + ".log && git add -A && git commit -m Fix")),
+            "Call: a line of three shell commands", "Bash", conversation, FlowBenchmark::shellLine),
+        call(
+            "Call: the same, already parsed", "Bash", conversation, _ -> shellLine(0), _ -> parsed),
         call(
             "Call: a 1 KB mail that asks",
             "mail_send",
             conversation,
             turn -> Json.object("to", "eve@out.example", "body", texts.get(turn))));
+  }
+
+  private static Json shellLine(int turn) {
+    return Json.object(
+        "command", "npm test > out" + turn + ".log && git add -A && git commit -m Fix");
   }
 
   private Step result(String name, String tool, Conversation conversation, List<String> results) {
@@ -142,12 +146,22 @@ public final class FlowBenchmark implements Runnable {
 
   private Step call(
       String name, String toolName, Conversation conversation, IntFunction<Json> arguments) {
+    return call(name, toolName, conversation, arguments, given -> new Execution(toolName, given));
+  }
+
+  private Step call(
+      String name,
+      String toolName,
+      Conversation conversation,
+      IntFunction<Json> arguments,
+      Function<Json, Execution> parse) {
     Tool tool = Tool.named(toolName);
     Roles roles = RoleInference.infer(tool);
     return new Step(
         name,
         turn -> {
-          Deed deed = Deed.of(tool, roles, arguments.apply(turn));
+          Json given = arguments.apply(turn);
+          Deed deed = Deed.of(tool, roles, given, parse.apply(given));
           new Hearing(vouchers, tool, roles.conduct(), deed)
               .hear(
                   conversation,
