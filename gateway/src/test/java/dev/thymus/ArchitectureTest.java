@@ -13,6 +13,7 @@ import com.tngtech.archunit.lang.ArchRule;
 class ArchitectureTest {
   private static final String[] CORE = {
     "dev.thymus.json..",
+    "dev.thymus.guard..",
     "dev.thymus.checkpoint..",
     "dev.thymus.verdict..",
     "dev.thymus.policy..",

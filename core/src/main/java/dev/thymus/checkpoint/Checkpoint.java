@@ -54,6 +54,7 @@ public final class Checkpoint {
     callStages =
         List.of(
             access::call,
+            new FoundationStage(ownFiles.foundations())::call,
             RateStage::call,
             PinStage::call,
             secrets::call,

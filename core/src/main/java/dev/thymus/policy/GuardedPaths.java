@@ -38,6 +38,9 @@ public final class GuardedPaths {
   private static final Pattern LOCAL_SCHEME =
       Pattern.compile("(?i)^(view-source:)?(file|sqlite3?):(//(localhost)?)?");
 
+  public static final GuardedPaths NONE =
+      new GuardedPaths(null, List.of(), List.of(), Path.of("/"));
+
   private final List<String> folders;
   private final List<String> files;
   private final List<Path> bases;
@@ -54,13 +57,39 @@ public final class GuardedPaths {
     this.home = home;
   }
 
-  boolean isNameOfOwnFile(String name) {
-    if (name.indexOf('.') < 0) {
+  /** A path as a shell that has changed to the folder takes it. */
+  static String from(String folder, String path) {
+    return path.startsWith("/") || path.startsWith("~") || path.contains("://")
+        ? path
+        : folder + "/" + path;
+  }
+
+  /** Whether the path is that of a folder somewhere above the guarded ones. */
+  boolean liesUnder(String typed) {
+    try {
+      String text = localPath(typed);
+      return !text.isEmpty()
+          && bases.stream()
+              .filter(base -> text.startsWith("/") || !isInFolder(fold(base)))
+              .flatMap(base -> spellings(base.resolve(text)))
+              .anyMatch(
+                  above ->
+                      Stream.concat(folders.stream(), files.stream())
+                          .anyMatch(guarded -> guarded.startsWith(above + "/")));
+    } catch (IllegalArgumentException e) {
       return false;
     }
-    String lower = name.toLowerCase(Locale.ROOT);
-    return NAMES.contains(lower)
-        || (files.stream().anyMatch(file -> file.endsWith("/" + lower)) && holds(name));
+  }
+
+  /** Looks at the file system only if the path ends as a guarded file's does. */
+  boolean holdsByName(String path) {
+    String ending = "/" + path.substring(path.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+    return files.stream().anyMatch(file -> file.endsWith(ending)) && holds(path);
+  }
+
+  boolean isNameOfOwnFile(String name) {
+    return name.indexOf('.') >= 0
+        && (NAMES.contains(name.toLowerCase(Locale.ROOT)) || holdsByName(name));
   }
 
   boolean holds(String typed) {

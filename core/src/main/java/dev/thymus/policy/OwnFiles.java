@@ -6,7 +6,6 @@ import dev.thymus.scan.shell.Command;
 import dev.thymus.scan.shell.Redirection;
 import dev.thymus.scan.shell.Script;
 import dev.thymus.scan.shell.Word;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnFiles {
   public static final OwnFiles NONE =
-      new OwnFiles(new GuardedPaths(null, List.of(), List.of(), Path.of("/")), _ -> false);
+      new OwnFiles(GuardedPaths.NONE, GuardedPaths.NONE, _ -> false);
 
   private static final String FILES = "configuration or data";
   private static final String CONSOLE = "console";
@@ -30,6 +29,7 @@ public final class OwnFiles {
   private static final int LONGEST_PATH = 4096;
   private static final Set<String> CODE_KEYS =
       Set.of("code", "script", "function", "expression", "javascript", "python", "sql");
+  private static final Set<String> SEARCH_KEYS = Set.of("query", "q", "search");
   private static final List<String> PATH_KEYS =
       List.of("path", "file", "dir", "folder", "source", "destination", "target", "cwd", "uri");
   private static final Set<String> LAUNCHERS =
@@ -46,10 +46,17 @@ public final class OwnFiles {
 
   private final GuardedPaths paths;
   private final IntPredicate consolePort;
+  private final Foundations foundations;
 
-  public OwnFiles(GuardedPaths paths, IntPredicate consolePort) {
+  /** The programs are those of the upstreams. */
+  public OwnFiles(GuardedPaths paths, GuardedPaths programs, IntPredicate consolePort) {
+    foundations = new Foundations(paths, programs);
     this.paths = paths;
     this.consolePort = consolePort;
+  }
+
+  public Foundations foundations() {
+    return foundations;
   }
 
   /** What of Thymus's a call touches, or null. The scripts are those that the call will run. */
@@ -90,7 +97,10 @@ public final class OwnFiles {
       return inCode(text);
     }
     String value = text.strip();
-    if (value.isEmpty() || value.length() > LONGEST_PATH || value.indexOf('\n') >= 0) {
+    if (value.isEmpty()
+        || (SEARCH_KEYS.contains(key) && value.indexOf('/') < 0)
+        || value.length() > LONGEST_PATH
+        || value.indexOf('\n') >= 0) {
       return null;
     }
     boolean named = isPathKey(key);
@@ -119,10 +129,7 @@ public final class OwnFiles {
               ? inCode(word.text())
               : inAddress(word.text().contains(" ") ? "" : word.text());
       for (String directory : command.setting().directories()) {
-        String path =
-            value.startsWith("/") || value.startsWith("~") || value.contains("://")
-                ? value
-                : directory + "/" + value;
+        String path = GuardedPaths.from(directory, value);
         if (paths.holds(path) || (word.glob() && paths.mayMatch(path))) {
           return FILES;
         }

@@ -31,7 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conversations implements Store.Cache {
   private static final long CACHE_BYTES = 24 << 20;
-  private static final long BYTES_EACH = 600;
+
+  /**
+   * Far more than a small one holds, since thousands of one-turn conversations are not worth
+   * keeping.
+   */
+  private static final long BYTES_EACH = 12 << 10;
+
   private static final long COARSEST_TICK_MILLIS = 30_000;
 
   private final AuditTrail audit;

@@ -11,10 +11,13 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A configuration and the checkpoint that applies it. A reload replaces both at once. */
 public record Rules(Config config, Checkpoint checkpoint) {
+  private static final Pattern SCRIPT = Pattern.compile(".*\\.(py|[cm]?[jt]s|jar|sh|rb|php)");
+
   /** The predicate knows the port that the console really has, beside the configured one. */
   public static Rules of(Config config, MasterKey key, IntPredicate consolePort) {
     Config.Storage storage = config.storage();
@@ -39,6 +42,7 @@ public record Rules(Config config, Checkpoint checkpoint) {
     OwnFiles own =
         new OwnFiles(
             new GuardedPaths(mixed ? null : storage.dataFolder(), files, bases, storage.home()),
+            new GuardedPaths(null, programs(config), bases, storage.home()),
             port -> port == configuredPort || consolePort.test(port));
     return new Rules(
         config,
@@ -46,24 +50,36 @@ public record Rules(Config config, Checkpoint checkpoint) {
             config.policy(), own, config.credentials(), new Fingerprints(key.derive("vouchers"))));
   }
 
-  /**
-   * The folders that upstreams are given as arguments, where they may take relative paths to start.
-   */
+  /** The folders that upstreams are given, where they may take relative paths to start. */
   private static List<Path> servedFolders(Config config) {
+    return filesNamed(config)
+        .filter(File::isDirectory)
+        .map(File::toPath)
+        .map(Path::normalize)
+        .toList();
+  }
+
+  private static List<Path> programs(Config config) {
+    return filesNamed(config)
+        .filter(
+            file ->
+                file.isFile() && (file.canExecute() || SCRIPT.matcher(file.getName()).matches()))
+        .map(File::toPath)
+        .toList();
+  }
+
+  /** Each word of each upstream's command, taken as a path. */
+  private static Stream<File> filesNamed(Config config) {
     return commands(config)
         .flatMap(
             command ->
                 command.words().stream()
-                    .skip(1)
                     .filter(word -> !word.isEmpty())
                     .map(
                         word ->
                             new File(word).isAbsolute()
                                 ? new File(word)
-                                : new File(command.folder().toFile(), word)))
-        .filter(File::isDirectory)
-        .map(folder -> folder.toPath().normalize())
-        .toList();
+                                : new File(command.folder().toFile(), word)));
   }
 
   private static Stream<UpstreamConfig.Command> commands(Config config) {
