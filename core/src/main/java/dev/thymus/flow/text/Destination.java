@@ -31,7 +31,7 @@ public record Destination(Kind kind, String value, String scope) {
   }
 
   public static Destination name(String text) {
-    String name = text.strip().toLowerCase(Locale.ROOT);
+    String name = text.strip().toLowerCase(Locale.ROOT).replace('’', '\'');
     boolean sigil = name.startsWith("#") || name.startsWith("@");
     return new Destination(Kind.NAME, sigil ? name.substring(1) : name, "");
   }
