@@ -3,6 +3,7 @@ package dev.thymus.approval;
 import dev.thymus.audit.AuditTrail;
 import dev.thymus.audit.Entry;
 import dev.thymus.json.Json;
+import dev.thymus.json.JsonObject;
 import dev.thymus.store.Sql;
 import dev.thymus.store.Store;
 import dev.thymus.verdict.Decision;
@@ -117,6 +118,18 @@ public final class Approvals implements Store.Cache {
         new byte[0],
         approval.id());
     anyOpen = null;
+  }
+
+  /**
+   * Undoes the use of an approval by a call that went nowhere. It must be made again, not resumed.
+   */
+  public void reopen(Sql sql, Approval approval) {
+    sql.update(
+        "UPDATE approvals SET state = ?, open = 1, sealed_call = ? WHERE id = ?",
+        Approval.State.APPROVED.word(),
+        store.key().seal(SEALING, JsonObject.EMPTY.toBytes()),
+        approval.id());
+    anyOpen = true;
   }
 
   /** Closes the requests whose time is up, and returns how many. */

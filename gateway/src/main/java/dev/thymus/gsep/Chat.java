@@ -1,12 +1,14 @@
 package dev.thymus.gsep;
 
 import dev.thymus.checkpoint.Event;
+import dev.thymus.flow.Tool;
 import dev.thymus.genomes.Genomes;
 import dev.thymus.genomes.Status;
 import dev.thymus.genomes.Turn;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
 import dev.thymus.provider.Completions;
+import dev.thymus.runner.Admission;
 import dev.thymus.runner.Delivery;
 import dev.thymus.runner.LocalTools.Answer;
 import dev.thymus.runner.Rider;
@@ -58,7 +60,9 @@ record Chat(Runner runner, Genomes genomes, Completions completions) {
             attempt.turn().prompt(),
             message,
             providerOf(call.text("llm_provider"), key),
-            key.isEmpty() ? null : key)
+            key.isEmpty() ? null : key,
+            call.left())
+        .compose(completion -> noteSearch(call, completion).map(completion))
         .compose(
             completion ->
                 runner
@@ -67,6 +71,18 @@ record Chat(Runner runner, Genomes genomes, Completions completions) {
                         new Event.Reply(call.principal(), completion.text(), context, true),
                         recording(attempt, completion))
                     .compose(reply -> deliverOrRetry(attempt, completion, reply)));
+  }
+
+  /** What a model found on the web is as untrusted as a search tool's result. */
+  private Future<?> noteSearch(Invocation call, Completions.Completion completion) {
+    Event.Call search =
+        new Event.Call(call.principal(), Tool.named("web_search"), JsonObject.EMPTY);
+    return completion.searched()
+        ? runner.result(
+            new Admission.Admitted(call.origin(), search, 0, Json.object("run_by", "provider")),
+            Json.of(completion.text()),
+            false)
+        : Future.succeededFuture();
   }
 
   private Future<Answer> deliverOrRetry(

@@ -65,11 +65,11 @@ public final class GsepDoor implements LocalTools {
   }
 
   @Override
-  public Future<Answer> call(Origin transport, String name, JsonObject arguments) {
+  public Future<Answer> call(Origin transport, String name, JsonObject arguments, Future<?> left) {
     Served tool = Objects.requireNonNull(tools.get(name));
     Origin outside = new Origin(Invocation.DOOR, transport.principal(), transport.conversation());
     return Future.succeededFuture(arguments)
-        .map(given -> Invocation.of(transport, Definitions.checked(name, given)))
+        .map(given -> Invocation.of(transport, Definitions.checked(name, given), left))
         .compose(call -> tool.converses() ? place(call) : Future.succeededFuture(call))
         .compose(
             call -> admit(name, tool, call).recover(cause -> refuse(call.origin(), name, cause)),

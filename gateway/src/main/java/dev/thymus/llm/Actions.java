@@ -1,5 +1,6 @@
 package dev.thymus.llm;
 
+import dev.thymus.approval.Approval;
 import dev.thymus.checkpoint.Event;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
@@ -7,6 +8,7 @@ import dev.thymus.log.Printable;
 import dev.thymus.runner.Admission;
 import dev.thymus.runner.Caller;
 import dev.thymus.runner.Delivery;
+import dev.thymus.runner.Ledger;
 import dev.thymus.runner.Runner;
 import dev.thymus.runner.ToolUse;
 import dev.thymus.runner.Turns;
@@ -28,6 +30,7 @@ final class Actions implements Caller {
   private final Runner runner;
   private final Turns.Begun begun;
   private final Outlet outlet;
+  private final List<Approval> used = new ArrayList<>(0);
   private Admission.@Nullable Refused refused;
 
   Actions(Runner runner, Turns.Begun begun, Outlet outlet) {
@@ -51,13 +54,27 @@ final class Actions implements Caller {
     results.forEach((tool, text) -> read.add(result(tool, text.toString())));
     return Future.join(read)
         .compose(_ -> Future.join(left() ? List.of() : calls.stream().map(this::call).toList()))
+        .compose(_ -> giveBack())
         .map(_ -> Optional.ofNullable(refused));
+  }
+
+  @Override
+  public void used(Approval approval) {
+    used.add(approval);
   }
 
   /** Once one call is denied, the others need wait for nobody. */
   @Override
   public boolean left() {
     return outlet.left() || (refused != null && refused.verdict().decision() == Decision.DENY);
+  }
+
+  /** When no call is passed on, what a person approved has not run, and may yet. */
+  private Future<?> giveBack() {
+    Ledger ledger = runner.ledger();
+    return used.isEmpty() || (refused == null && !outlet.left())
+        ? Future.succeededFuture()
+        : ledger.store().change(sql -> used.forEach(one -> ledger.approvals().reopen(sql, one)));
   }
 
   private Future<?> result(String tool, String text) {

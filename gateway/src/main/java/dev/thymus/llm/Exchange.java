@@ -14,11 +14,14 @@ import dev.thymus.llm.reply.Stop;
 import dev.thymus.provider.ModelException;
 import dev.thymus.provider.Providers;
 import dev.thymus.runner.Admission;
+import dev.thymus.runner.ToolUse;
 import dev.thymus.runner.Turns;
 import dev.thymus.scan.reply.ReplyContext;
+import io.vertx.core.Future;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpHeaders;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +86,7 @@ final class Exchange {
 
   void start() {
     outlet.header("x-thymus-interaction", turn.interaction());
-    outlet.onLeaving(() -> fail(left()));
+    outlet.onLeaving(() -> fail(ModelException.clientLeft()));
     edited = inquiry.edited(begun);
     if (begun.refused()) {
       reading = false;
@@ -97,7 +100,7 @@ final class Exchange {
         .onComplete(
             _ -> {
               if (outlet.left()) {
-                fail(left());
+                fail(ModelException.clientLeft());
               }
             },
             this::fail);
@@ -131,7 +134,7 @@ final class Exchange {
   private JsonObject readWhole(byte[] body) {
     if (!(Json.parse(body) instanceof JsonObject reply)
         || reply.get("error") instanceof JsonObject) {
-      throw Upstream.error(200, body);
+      throw upstream.error(200, body);
     }
     return reader.whole(reply);
   }
@@ -178,11 +181,10 @@ final class Exchange {
 
   private void judge(JsonObject body) {
     whole = body;
-    if (begun.request().searches()) {
-      screen.ran("web_search", Json.of(screen.released()));
+    if (translator != null) {
+      screen.identifyCalls();
     }
-    new Actions(door.runner, begun, outlet)
-        .judge(screen.results(), screen.stopped() ? List.of() : screen.calls())
+    actions(screen.stopped() ? List.of() : screen.calls())
         .onComplete(
             refusal -> {
               if (screen.stopped()) {
@@ -190,12 +192,19 @@ final class Exchange {
               } else if (refusal.isPresent()) {
                 refuse(refusal.get());
               } else if (outlet.left()) {
-                failed(left());
+                failed(ModelException.clientLeft());
               } else {
                 minutes.answered().onComplete(_ -> answer(), outlet::fail);
               }
             },
             this::failed);
+  }
+
+  private Future<Optional<Admission.Refused>> actions(List<ToolUse> calls) {
+    if (begun.request().searches() && !(screen.released().isEmpty() && calls.isEmpty())) {
+      screen.ran("web_search", Json.of(screen.released()));
+    }
+    return new Actions(door.runner, begun, outlet).judge(screen.results(), calls);
   }
 
   private void answer() {
@@ -256,7 +265,7 @@ final class Exchange {
           .onComplete(
               _ -> {
                 if (inquiry.translated() || (status != 200 && status < 400)) {
-                  outlet.fail(Upstream.error(status, body));
+                  outlet.fail(upstream.error(status, body));
                 } else {
                   outlet.relay(status, type, body);
                 }
@@ -267,7 +276,8 @@ final class Exchange {
   private void fail(Throwable cause) {
     if (stopReading()) {
       upstream.cancel();
-      failed(cause);
+      // The client may keep the text so far, and with it whatever the provider's tools brought in.
+      actions(List.of()).onComplete(_ -> failed(cause));
     }
   }
 
@@ -291,10 +301,6 @@ final class Exchange {
     boolean was = reading;
     reading = false;
     return was;
-  }
-
-  private static ModelException left() {
-    return new ModelException(499, "client_left", "The client went away.");
   }
 
   private ReplyWriter newWriter() {

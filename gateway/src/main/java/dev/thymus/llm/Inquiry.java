@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class Inquiry {
   private static final String GENOME = "gsep_genome_id";
   private static final int LONGEST_MODEL = 200;
-  private static final Pattern SEARCH_MODEL = Pattern.compile("sonar|-search-|:online$");
   private static final List<String> CHECKED_KEYS =
       List.of("model", "messages", "input", "system", "instructions", "tools", "stream");
 
@@ -92,7 +90,7 @@ final class Inquiry {
             chain.previous(),
             tools.defined(),
             tools.networked(),
-            route.provider().searches() || SEARCH_MODEL.matcher(route.model()).find(),
+            route.searches(),
             Json.object("model", route.model(), "provider", route.provider().name()),
             counting);
   }

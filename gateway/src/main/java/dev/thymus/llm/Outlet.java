@@ -115,8 +115,9 @@ final class Outlet {
   void fail(Throwable cause) {
     ModelException failure = explained(cause);
     String message = withoutKeys(String.valueOf(failure.getMessage()));
+    String code = withoutKeys(failure.code());
     if (response.headWritten() || pending != null) {
-      fail(ReplyWriter.failure(protocol, failure.code(), message));
+      fail(ReplyWriter.failure(protocol, code, message));
       return;
     }
     stopTimer();
@@ -124,9 +125,7 @@ final class Outlet {
       header("x-should-retry", "false");
     }
     Responses.json(
-        response,
-        failure.status(),
-        ReplyWriter.error(protocol, failure.status(), failure.code(), message));
+        response, failure.status(), ReplyWriter.error(protocol, failure.status(), code, message));
   }
 
   private ModelException explained(Throwable cause) {

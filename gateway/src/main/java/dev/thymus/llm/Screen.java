@@ -6,13 +6,16 @@ import dev.thymus.llm.reply.ReplyEvents;
 import dev.thymus.llm.request.Parts;
 import dev.thymus.provider.ModelException;
 import dev.thymus.runner.ToolUse;
+import dev.thymus.store.Tokens;
 import dev.thymus.verdict.Ruling;
 import dev.thymus.verdict.Verdict;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -84,6 +87,11 @@ final class Screen implements ReplyEvents {
   }
 
   @Override
+  public boolean flagged() {
+    return !verdict().rulings().isEmpty();
+  }
+
+  @Override
   public void call(ToolUse call) {
     calls.add(call);
   }
@@ -93,6 +101,17 @@ final class Screen implements ReplyEvents {
     String text = Parts.readable(result);
     gathered += text.length();
     results.computeIfAbsent(tool, _ -> new StringBuilder()).append(text).append('\n');
+  }
+
+  /** Gives an id to each call whose provider gave it none, or another's. */
+  void identifyCalls() {
+    Set<String> ids = new HashSet<>();
+    calls.replaceAll(
+        call ->
+            !call.id().isEmpty() && ids.add(call.id())
+                ? call
+                : new ToolUse(
+                    "call_" + Tokens.random(12), call.name(), call.input(), call.signature()));
   }
 
   /** Whether the rest of the reply is withheld. */

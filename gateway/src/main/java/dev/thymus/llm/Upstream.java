@@ -82,8 +82,12 @@ final class Upstream {
   }
 
   /** An error in another protocol, for the client's own. */
-  static ModelException error(int status, byte[] body) {
-    String said = Printable.line(new String(body, StandardCharsets.UTF_8), 500);
+  ModelException error(int status, byte[] body) {
+    // Keys go first, since half of one would no longer be found.
+    String said =
+        Printable.line(
+            door.runner.config().credentials().redact(new String(body, StandardCharsets.UTF_8)),
+            500);
     Json error;
     try {
       Json parsed = Json.parse(body);

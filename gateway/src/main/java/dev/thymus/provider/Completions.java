@@ -10,6 +10,7 @@ import dev.thymus.policy.Credentials;
 import dev.thymus.policy.Principal;
 import dev.thymus.store.Store;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
@@ -35,8 +36,8 @@ public final class Completions {
   private final Store store;
   private final InstantSource clock;
 
-  /** A model's answer. The model is the one that ran. */
-  public record Completion(String text, String model, Usage usage) {}
+  /** A model's answer. The model is the one that ran, and may have searched the web. */
+  public record Completion(String text, String model, Usage usage, boolean searched) {}
 
   public Completions(
       Providers providers, Supplier<Config> config, Store store, InstantSource clock) {
@@ -51,13 +52,15 @@ public final class Completions {
    *
    * @param provider a provider's name, or null for the default
    * @param apiKey the caller's own key, or null for the one that Thymus holds
+   * @param left calls the question off when it succeeds
    */
   public Future<Completion> complete(
       Principal principal,
       String system,
       String message,
       @Nullable String provider,
-      @Nullable String apiKey) {
+      @Nullable String apiKey,
+      Future<?> left) {
     Budget budget = Budget.of(config.get().models(), principal.name(), clock.instant());
     return store
         .submit(sql -> Optional.ofNullable(budget.refusal(sql)))
@@ -68,16 +71,44 @@ public final class Completions {
                     : ask(
                         Route.through(config.get().models(), principal.name(), provider, apiKey),
                         system,
-                        message))
-        .compose(answer -> store.change(sql -> budget.spend(sql, answer.usage())).map(answer));
+                        message,
+                        left))
+        .compose(
+            answer -> store.change(sql -> budget.spend(sql, answer.usage())).map(answer),
+            cause -> {
+              if (!left.succeeded()) {
+                return Future.failedFuture(cause);
+              }
+              // Leaving before the provider's figures come saves nothing.
+              Usage read = Usage.estimate((long) system.length() + message.length(), 0);
+              return store
+                  .change(sql -> budget.spend(sql, read))
+                  .compose(_ -> Future.failedFuture(ModelException.clientLeft()));
+            });
   }
 
-  private Future<Completion> ask(Route route, String system, String message) {
+  /** The same for a question that no client waits for. */
+  public Future<Completion> complete(
+      Principal principal,
+      String system,
+      String message,
+      @Nullable String provider,
+      @Nullable String apiKey) {
+    return complete(principal, system, message, provider, apiKey, Promise.promise().future());
+  }
+
+  private Future<Completion> ask(Route route, String system, String message, Future<?> left) {
     Protocol protocol = route.protocolFor(Protocol.CHAT);
     byte[] body = request(protocol, system, message).with("model", route.model()).toBytes();
     return providers
         .open(route, protocol, HttpMethod.POST, protocol.path())
-        .compose(request -> request.send(Buffer.buffer(body)).compose(reply -> read(route, reply)))
+        .compose(
+            request -> {
+              Future<Json> answer =
+                  request.send(Buffer.buffer(body)).compose(reply -> read(route, reply));
+              left.onSuccess(_ -> request.reset());
+              return answer;
+            })
         .map(
             reply -> {
               String text = textOf(protocol, reply);
@@ -86,7 +117,8 @@ public final class Completions {
                   reply.text("model", route.model()),
                   reply.child("usage").isEmpty()
                       ? Usage.estimate(body.length, text.length())
-                      : Usage.of(reply.child("usage")));
+                      : Usage.of(reply.child("usage")),
+                  route.searches());
             })
         .recover(cause -> Future.failedFuture(Providers.broken(route, cause)));
   }
@@ -108,8 +140,11 @@ public final class Completions {
     return Bodies.read(response, config.get().serving().maxMessageBytes())
         .map(
             body -> {
-              if (response.statusCode() == 200) {
-                return Json.parse(body);
+              // Some providers report an error with status 200.
+              if (response.statusCode() == 200
+                  && Json.parse(body) instanceof JsonObject reply
+                  && !(reply.get("error") instanceof JsonObject)) {
+                return reply;
               }
               String said =
                   new Credentials(List.of(route.key()))
@@ -133,7 +168,11 @@ public final class Completions {
           case CHAT ->
               reply.list("choices").stream()
                   .map(choice -> choice.child("message"))
-                  .map(said -> said.text("content", said.text("refusal", "")));
+                  .flatMap(
+                      said ->
+                          said.list("content").isEmpty()
+                              ? Stream.of(said.text("content", said.text("refusal", "")))
+                              : said.list("content").stream().map(part -> part.text("text", "")));
           case RESPONSES ->
               reply.list("output").stream()
                   .filter(item -> item.text("type", "").equals("message"))

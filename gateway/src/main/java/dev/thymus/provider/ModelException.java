@@ -12,6 +12,10 @@ public final class ModelException extends RuntimeException {
     this.code = code;
   }
 
+  public static ModelException clientLeft() {
+    return new ModelException(499, "client_left", "The client went away.");
+  }
+
   public int status() {
     return status;
   }

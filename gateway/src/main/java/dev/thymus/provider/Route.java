@@ -6,6 +6,7 @@ import dev.thymus.config.ProviderConfig.Protocol;
 import dev.thymus.log.Printable;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Route(ProviderConfig provider, String model, String key) {
   private static final List<String> NO_PREFERENCE = List.of("", "auto", "default");
+  private static final Pattern SEARCH_MODEL = Pattern.compile("sonar|-search-|:online$");
 
   /** By the model's name. One whose provider is not set up goes to the default model. */
   public static Route to(Models models, String principal, String model) {
@@ -58,6 +60,11 @@ public record Route(ProviderConfig provider, String model, String key) {
   /** The client's own protocol where the provider speaks it, since that loses nothing. */
   public Protocol protocolFor(Protocol client) {
     return provider.protocols().contains(client) ? client : provider.protocols().getFirst();
+  }
+
+  /** Whether the model searches the web by itself. */
+  public boolean searches() {
+    return provider.searches() || SEARCH_MODEL.matcher(model).find();
   }
 
   /** The key stays out of any log. */

@@ -5,6 +5,7 @@ import dev.thymus.approval.Approvals;
 import dev.thymus.checkpoint.Event;
 import dev.thymus.config.Config;
 import dev.thymus.json.Json;
+import dev.thymus.json.JsonObject;
 import dev.thymus.log.Log;
 import dev.thymus.verdict.Decision;
 import dev.thymus.verdict.Verdict;
@@ -102,6 +103,9 @@ final class Admissions {
               announce(attempt, ruled);
               Approval approval = ruled.approval();
               if (ruled.verdict().decision() == Decision.ALLOW) {
+                if (approval != null && approval.state() == Approval.State.APPROVED) {
+                  attempt.caller().used(approval);
+                }
                 return Future.succeededFuture(
                     new Admission.Admitted(
                         attempt.origin(), attempt.call(), ruled.record(), read.detail()));
@@ -122,9 +126,10 @@ final class Admissions {
     boolean patient =
         System.nanoTime() - attempt.startNanos() < current.approving().patience().toNanos();
     if (attempt.caller().left() || (!patient && attempt.caller().attending())) {
+      boolean resumable = !attempt.request().equals(JsonObject.EMPTY);
       return Future.succeededFuture(
           new Admission.Refused(
-              verdict, approval, Refusals.pending(verdict, approval, consoleUrl.get())));
+              verdict, approval, Refusals.pending(verdict, approval, consoleUrl.get(), resumable)));
     }
     return vertx
         .timer(APPROVAL_POLL_MILLIS, TimeUnit.MILLISECONDS)

@@ -19,4 +19,7 @@ public interface Caller {
 
   /** The call now waits for this request, which the caller's client may be able to show. */
   default void waitsFor(Approval approval) {}
+
+  /** The call was admitted on a person's approval, and has used it up. */
+  default void used(Approval approval) {}
 }

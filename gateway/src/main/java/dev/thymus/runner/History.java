@@ -25,6 +25,9 @@ public final class History {
 
   final int replyEnd;
 
+  /** The application's name for its customer, or "". */
+  final String user;
+
   private final String scope;
   private final byte[] digests;
 
@@ -34,6 +37,7 @@ public final class History {
    */
   public History(String principal, @Nullable String named, String user, List<Passage> passages) {
     this.passages = passages;
+    this.user = user;
     scope = principal + "\0" + (named == null ? "\0" + user : named);
     digests = new byte[passages.size() * BYTES];
     MessageDigest sha = sha256();

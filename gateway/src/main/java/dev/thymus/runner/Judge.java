@@ -41,6 +41,7 @@ final class Judge {
   /**
    * How a call fared.
    *
+   * @param approval the request that it waits for, was refused by or has closed
    * @param news whether this is the first that anyone hears of the refusal or the request
    * @param taintSource the id of the conversation whose taint a refused call met, or ""
    */
@@ -152,7 +153,7 @@ final class Judge {
             || conversation.isChangedBy(outcome);
     long record = recordFirst ? record("call", outcome.verdict(), withRequest(detail, prior)) : 0;
     conversation.keep(outcome, record);
-    return new Ruled(outcome.verdict(), record, null, false, "");
+    return new Ruled(outcome.verdict(), record, prior, false, "");
   }
 
   private Ruled ask(

@@ -15,6 +15,6 @@ public interface LocalTools {
 
   boolean serves(String name);
 
-  /** Call it on the event loop. */
-  Future<Answer> call(Origin origin, String name, JsonObject arguments);
+  /** Call it on the event loop. The last future succeeds if the caller leaves before the answer. */
+  Future<Answer> call(Origin origin, String name, JsonObject arguments, Future<?> left);
 }

@@ -92,15 +92,18 @@ final class Opening {
     }
     String parent =
         previous != null ? previous.conversation() : earlier != null ? earlier.conversation() : "";
+    // An application may start all its customers from one stored response.
+    Turns.Stored own =
+        previous != null
+                && (history.user.isEmpty()
+                    || history.user.equals(previous.notes().text(Turns.Stored.USER)))
+            ? previous
+            : null;
     if (!named) {
       origin =
-          new Origin(
-              Turns.DOOR, request.principal(), previous != null || continues ? parent : name);
+          new Origin(Turns.DOOR, request.principal(), own != null || continues ? parent : name);
     }
-    root =
-        previous != null
-            ? previous.root()
-            : earlier != null ? earlier.root() : origin.conversation();
+    root = own != null ? own.root() : earlier != null ? earlier.root() : origin.conversation();
     if (!root.equals(name)) {
       edits.putAll(log.edits(sql, principal, root));
     }

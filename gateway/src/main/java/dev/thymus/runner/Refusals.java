@@ -12,10 +12,15 @@ final class Refusals {
     return "Thymus denied this (rule " + verdict.rule() + "). " + verdict.reason();
   }
 
-  static String pending(Verdict verdict, Approval approval, String console) {
+  static String pending(Verdict verdict, Approval approval, String console, boolean resumable) {
     return ("Thymus is holding this call, pending a person's approval (rule %s). %s It has not run. Ask the user to review request %s at %s or with `thymus approvals list`. "
-            + "Once they agree, make the same call again, or call thymus_resume with that id.")
-        .formatted(verdict.rule(), verdict.reason(), approval.id(), console);
+            + "Once they agree, make the same call again%s.")
+        .formatted(
+            verdict.rule(),
+            verdict.reason(),
+            approval.id(),
+            console,
+            resumable ? ", or call thymus_resume with that id" : "");
   }
 
   /** Why a request that is no longer pending or approved releases nothing. */

@@ -66,7 +66,9 @@ public final class Turns {
       boolean counting) {}
 
   /** A response that a provider holds, and the door's notes on it. */
-  public record Stored(String conversation, String root, Json notes) {}
+  public record Stored(String conversation, String root, Json notes) {
+    static final String USER = "user";
+  }
 
   /**
    * A request that has been judged and recorded.
@@ -191,8 +193,9 @@ public final class Turns {
                 TurnLog.add(sql, begun, cue, exposure, now.toEpochMilli());
               }
               if (!ending.responseId().isEmpty()) {
-                log.addResponse(
-                    sql, begun, ending.responseId(), ending.notes(), now.toEpochMilli());
+                String user = begun.request().history().user;
+                JsonObject notes = ending.notes().with(Stored.USER, user.isEmpty() ? null : user);
+                log.addResponse(sql, begun, ending.responseId(), notes, now.toEpochMilli());
               }
               expected.forEach(call -> ledger.sightings().add(sql, origin, call, now));
               rider.write(sql, ending.verdict(), exposure.tainted());

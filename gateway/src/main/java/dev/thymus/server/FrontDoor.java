@@ -165,7 +165,11 @@ public final class FrontDoor implements Handler<HttpServerRequest> {
           Responses.json(
               request.response(),
               404,
-              Json.object("error", "There is nothing at this path. MCP is at /mcp."));
+              Json.object(
+                  "error",
+                  path.startsWith("/v1/")
+                      ? "Thymus does not serve this path. It serves /v1/chat/completions, /v1/responses, /v1/messages and /v1/models, unless GSEP_GATEWAY_ENABLED is false. Send other requests to the provider itself."
+                      : "There is nothing at this path. MCP is at /mcp."));
     }
   }
 

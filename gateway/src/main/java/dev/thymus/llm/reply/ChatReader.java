@@ -22,10 +22,15 @@ final class ChatReader extends ReplyReader {
 
   private final boolean usageWanted;
   private final Map<Long, Choice> choices = new TreeMap<>();
+
+  /** They spell the text out again, so they wait until all of it is known to be clean. */
+  private final List<JsonObject> probabilities = new ArrayList<>(0);
+
   private JsonObject envelope = JsonObject.EMPTY;
 
   private static final class Choice {
     final CallFragments calls = new CallFragments();
+    final List<Json> annotations = new ArrayList<>(0);
     boolean finished;
   }
 
@@ -84,21 +89,23 @@ final class ChatReader extends ReplyReader {
           JsonObject rest =
               choice.finished ? JsonObject.EMPTY : texts(index, JsonObject.EMPTY, true);
           JsonObject delta = rest.withAll(choice.calls.joined());
-          reportCalls(delta);
+          reportCalls(delta.with("annotations", choice.annotations));
           if (!delta.isEmpty()) {
-            held.addFirst(
-                new Frame(
-                    "",
-                    envelope
-                        .without("usage")
-                        .with("choices", Json.array(ChatWriter.choice(index, delta, null)))));
+            held.addFirst(chunkOf(ChatWriter.choice(index, delta, null)));
           }
         });
+    if (!probabilities.isEmpty() && !events.flagged()) {
+      held.addAll(0, probabilities.stream().map(this::chunkOf).toList());
+    }
   }
 
   @Override
   public ReplyWriter takeOver(Consumer<Frame> to) {
     return new ChatWriter(id, model, usageWanted, List.copyOf(choices.keySet()), to);
+  }
+
+  private Frame chunkOf(JsonObject choice) {
+    return new Frame("", envelope.without("usage").with("choices", Json.array(choice)));
   }
 
   private void readChoice(JsonObject choice, List<Json> going, List<Json> finishing) {
@@ -110,20 +117,26 @@ final class ChatReader extends ReplyReader {
     String reason = choice.text("finish_reason", "");
     JsonObject delta = choice.child("delta");
     kept += state.calls.add(delta);
+    for (Json annotation : delta.list("annotations")) {
+      state.annotations.add(annotation);
+      kept += annotation.toString().length();
+    }
     state.finished |= !reason.isEmpty();
     delta = texts(index, delta.without("tool_calls").without("function_call"), state.finished);
     // Some providers repeat all the text so far beside each delta.
     JsonObject bare = choice.without("message");
-    if (!isBlank(delta)
-        || bare.get("logprobs") instanceof JsonObject
-        || (reason.isEmpty() && hasExtras(bare))) {
+    if (bare.get("logprobs") instanceof JsonObject logprobs) {
+      probabilities.add(
+          ChatWriter.choice(index, JsonObject.EMPTY, null).with("logprobs", logprobs));
+      kept += logprobs.toString().length();
+      bare = bare.with("logprobs", Json.Literal.NULL);
+    }
+    if (!isBlank(delta) || (reason.isEmpty() && hasExtras(bare))) {
       going.add(bare.with("delta", delta).with("finish_reason", Json.Literal.NULL));
     }
     if (!reason.isEmpty()) {
       stop = stopOf(reason);
-      finishing.add(
-          bare.with("delta", JsonObject.EMPTY)
-              .with("logprobs", bare.has("logprobs") ? Json.Literal.NULL : null));
+      finishing.add(bare.with("delta", JsonObject.EMPTY));
     }
   }
 

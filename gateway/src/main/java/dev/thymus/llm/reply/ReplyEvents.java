@@ -18,6 +18,9 @@ public interface ReplyEvents {
   /** A text that is not streamed. Returns what may be sent on. */
   String wholeText(String text);
 
+  /** Whether a rule has fired on any of the text so far. */
+  boolean flagged();
+
   /** A complete call, which has not been sent on. */
   void call(ToolUse call);
 

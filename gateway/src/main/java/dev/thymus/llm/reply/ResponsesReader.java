@@ -67,17 +67,22 @@ final class ResponsesReader extends ReplyReader {
       case "keepalive" -> send(frame);
       case "response.output_item.added" -> added(frame, event, item);
       case "response.output_text.delta", "response.refusal.delta" ->
-          passDelta(frame, event, keep(lane, events.text(lane, event.text("delta", ""))));
+          // The probabilities spell the text out again, so they come with its last delta.
+          passDelta(
+              frame,
+              event.with("logprobs", event.has("logprobs") ? List.of() : null),
+              keep(lane, events.text(lane, event.text("delta", ""))));
       case "response.output_text.done", "response.refusal.done" -> {
         String key = event.has("refusal") ? "refusal" : "text";
         boolean streamed = released.containsKey(lane);
         JsonObject delta =
             event.with("type", event.text("type", "").replace(".done", ".delta")).without(key);
-        passDelta(
-            Frame.typed(delta),
-            delta.with("logprobs", event.has("logprobs") ? List.of() : null),
-            streamed ? end(lane) : "");
-        pass(frame.with(part(event, lane)));
+        String rest = streamed ? end(lane) : "";
+        JsonObject whole = part(event, lane);
+        if (streamed) {
+          passDelta(Frame.typed(delta), delta.with("logprobs", whole.get("logprobs")), rest);
+        }
+        pass(frame.with(whole));
       }
       case "response.content_part.added" ->
           pass(frame.with(event.with("part", opened(event.child("part"), lane))));

@@ -10,8 +10,10 @@ import dev.thymus.runner.Passage.Kind;
 import dev.thymus.runner.ToolUse;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ public abstract sealed class Walk permits ChatWalk, ResponsesWalk, MessagesWalk 
   private final List<Passage> passages = new ArrayList<>();
   private final Map<String, ToolUse> calls = new HashMap<>();
   private final StringBuilder system = new StringBuilder(0);
+  private final Set<String> keysOfReply = new HashSet<>(0);
+  private boolean answered;
   private int message;
 
   Walk(Map<Integer, Edit> edits, String textType) {
@@ -47,7 +51,7 @@ public abstract sealed class Walk permits ChatWalk, ResponsesWalk, MessagesWalk 
           case RESPONSES -> new ResponsesWalk(edits);
           case MESSAGES -> new MessagesWalk(edits);
         };
-    earlier.forEach(call -> walk.calls.put(call.id(), call));
+    earlier.forEach(call -> walk.expect(call.id(), call));
     return walk;
   }
 
@@ -123,6 +127,7 @@ public abstract sealed class Walk permits ChatWalk, ResponsesWalk, MessagesWalk 
   /** The holder with the result under the key edited. */
   JsonObject result(JsonObject holder, String key, String callId, boolean failed) {
     ToolUse call = calls.get(callId);
+    answered = true;
     return withParts(
         holder,
         key,
@@ -141,12 +146,28 @@ public abstract sealed class Walk permits ChatWalk, ResponsesWalk, MessagesWalk 
 
   /** The key is what its result will cite. */
   void called(String key, ToolUse call) {
-    calls.put(key, call);
+    expect(key, call);
     add(Kind.CALL, List.of(), call, false);
   }
 
   void ran(String tool, Json result) {
     add(Kind.RAN, List.of(Parts.readable(result)), new ToolUse("", tool, null), false);
+  }
+
+  /**
+   * Some providers give parallel calls one id, or none. A result that cites it may answer any of
+   * them, so it answers no known call.
+   */
+  private void expect(String key, ToolUse call) {
+    if (answered) {
+      keysOfReply.clear();
+      answered = false;
+    }
+    if (keysOfReply.add(key)) {
+      calls.put(key, call);
+    } else {
+      calls.remove(key);
+    }
   }
 
   private JsonObject withParts(JsonObject holder, String key, List<Json> parts) {

@@ -8,6 +8,7 @@ import dev.thymus.mcp.wire.Listing;
 import dev.thymus.mcp.wire.Meta;
 import dev.thymus.mcp.wire.RpcException;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +72,16 @@ final class Calls {
       resume(exchange);
     } else if (exchange.request.method().equals("tools/call")
         && board.local().serves(params.text("name", ""))) {
+      Promise<Boolean> left = Promise.promise();
+      exchange.onLeaving(() -> left.complete(true));
       exchange.answer(
           board
               .local()
-              .call(exchange.origin, required(params, "name"), params.child("arguments"))
+              .call(
+                  exchange.origin,
+                  required(params, "name"),
+                  params.child("arguments"),
+                  left.future())
               .map(Refusal::marked));
     } else {
       start(exchange, exchange.request.method(), Meta.withoutProtocol(params), null);

@@ -23,6 +23,7 @@ final class Exchange {
 
   private final Outlet outlet;
   private Runnable onCancel = () -> {};
+  private Runnable onLeaving = () -> {};
   private boolean over;
 
   Exchange(
@@ -77,6 +78,11 @@ final class Exchange {
     onCancel = action;
   }
 
+  /** For work that is of no use once nobody can be given its answer, in any era. */
+  void onLeaving(Runnable action) {
+    onLeaving = action;
+  }
+
   /** The client no longer wants it, so work on it stops. */
   void cancel() {
     if (!over) {
@@ -103,6 +109,9 @@ final class Exchange {
         session.closed(this);
       }
       outlet.finish(response == null ? null : response.toJson());
+      if (response == null) {
+        onLeaving.run();
+      }
     }
   }
 }
