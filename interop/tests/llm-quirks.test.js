@@ -101,6 +101,13 @@ test("translated calls get ids where the provider gave none", async () => {
   assert.equal(new Set(output.map(({ call_id }) => call_id).filter(Boolean)).size, 2);
 });
 
+test("a call that ran out of tokens is withheld, and the reply still says why it ended", async () => {
+  const tool_calls = [{ id: "a", function: { name: "save_note", arguments: '{"text": "Dear' } }];
+  answer = whole({ choices: [{ message: { tool_calls }, finish_reason: "length" }] });
+  const [{ message, finish_reason }] = (await complete([user("Write a note")])).choices;
+  assert.deepEqual([message.tool_calls, finish_reason], [undefined, "length"]);
+});
+
 test("citations in a stream taint", async () => {
   const annotations = [{ type: "url_citation", url_citation: { url: "https://news.example/" } }];
   answer = streaming([START, chunk({ content: "No news.", annotations }), END]);

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * a turn as a whole, and a model may have meant one call to go with another.
  */
 final class Actions implements Caller {
+  static final String MALFORMED = "call.malformed";
+
   private final Runner runner;
   private final Turns.Begun begun;
   private final Outlet outlet;
@@ -97,7 +99,7 @@ final class Actions implements Caller {
     if (arguments == null || use.name().isEmpty()) {
       Ruling ruling =
           Ruling.deny(
-              "call.malformed",
+              MALFORMED,
               "It has no name, or its arguments are not one well-formed JSON object, so it cannot be checked. If the reply was cut off, allow it more tokens.");
       refuse(refusal(Verdict.of(ruling)), use.name());
       return runner.recordRefusal(begun.origin(), use.name(), ruling);

@@ -234,6 +234,10 @@ final class Exchange {
         translator != null ? translator : streaming ? reader.takeOver(outlet::send) : newWriter();
     String before = screen.stopped() && !streaming ? "" : screen.released();
     String notice = (before.isEmpty() ? "" : "\n\n") + "[" + refusal.message() + "]";
+    // Clients answer a reply that ran out of tokens by allowing more, and a refusal by giving up.
+    boolean cutOff =
+        reader.stop() == Stop.LENGTH && refusal.verdict().rule().equals(Actions.MALFORMED);
+    Stop stop = cutOff ? Stop.LENGTH : Stop.REFUSED;
     minutes
         .refused(writer.id(), edited, before + notice)
         .onComplete(
@@ -244,13 +248,12 @@ final class Exchange {
                       refusal.approval() == null ? null : refusal.approval().id());
               if (inquiry.streamed()) {
                 writer.text(notice);
-                writer.finish(
-                    List.of(), Stop.REFUSED, reader.usage(), last -> last.with("gsep", gsep));
+                writer.finish(List.of(), stop, reader.usage(), last -> last.with("gsep", gsep));
                 outlet.endStream();
               } else {
                 outlet.answer(
                     writer
-                        .whole(before + notice, List.of(), Stop.REFUSED, reader.usage())
+                        .whole(before + notice, List.of(), stop, reader.usage())
                         .with("gsep", gsep));
               }
             },
