@@ -13,6 +13,10 @@ public enum Preset {
   /** Reflection. */
   FULL;
 
+  public boolean includes(Preset other) {
+    return compareTo(other) >= 0;
+  }
+
   public String word() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -1,0 +1,46 @@
+package dev.thymus.evolution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.thymus.genome.Style;
+import dev.thymus.json.JsonObject;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ProfileTest {
+  @Test
+  void aWholeClauseStatesAPreference() {
+    assertThat(Statements.in("Be brief").words()).isEqualTo("brief");
+    assertThat(Statements.in("请用中文回答").words()).isEqualTo("chinese");
+    assertThat(
+            Statements.in("What is DNS? From now on, please reply in French and use bullet points.")
+                .words())
+        .isEqualTo("french bullets");
+    assertThat(Statements.in("Be brief. No, be more detailed!").words()).isEqualTo("detailed");
+  }
+
+  @Test
+  void aMentionStatesNothing() {
+    for (String message :
+        List.of(
+            "Don't be brief.",
+            "Translate \"hello, be brief, thanks\".",
+            "How do I say cat in French?",
+            "不要用中文回答",
+            "A page. ".repeat(100) + "Be brief.")) {
+      assertThat(Statements.in(message)).as(message).isEqualTo(Style.NONE);
+    }
+  }
+
+  @Test
+  void ratingsMoveWhatWasNotStatedSlowlyAndFade() {
+    Profile profile = new Profile(JsonObject.EMPTY, 0);
+    profile.state(Style.of("german formal"));
+    profile.rate(profile.style(), 0);
+    profile.rate(profile.style(), 0);
+    assertThat(profile.style().words()).isEqualTo("german formal");
+    profile.rate(profile.style(), 0);
+    assertThat(profile.style().words()).isEqualTo("german brief formal");
+    assertThat(new Profile(profile.save(), 60).style().words()).isEqualTo("german formal");
+  }
+}
