@@ -11,6 +11,7 @@ import dev.thymus.console.Console;
 import dev.thymus.console.ConsoleListener;
 import dev.thymus.genomes.FeedbackEndpoint;
 import dev.thymus.genomes.Genomes;
+import dev.thymus.genomes.Reviews;
 import dev.thymus.genomes.Votes;
 import dev.thymus.gsep.GsepDoor;
 import dev.thymus.http.Listeners;
@@ -75,13 +76,12 @@ public final class Gateway implements AutoCloseable {
     runner = new Runner(loop.vertx(), ledger, rules::get, this::consoleUrl, slack::post, log);
     upstreams = new Upstreams(loop.vertx(), loop, runner, log);
     providers = new Providers(loop.vertx());
-    genomes = new Genomes(ledger, () -> config().genomes());
-    gsep =
-        new GsepDoor(
-            runner,
-            genomes,
-            new Completions(providers, this::config, ledger.store(), ledger.clock()),
-            log);
+    Completions completions =
+        new Completions(providers, this::config, ledger.store(), ledger.clock());
+    genomes =
+        new Genomes(
+            ledger, () -> config().genomes(), new Reviews(runner, completions, log)::review);
+    gsep = new GsepDoor(runner, genomes, completions, log);
     mcp = new McpDoor(loop.vertx(), runner, upstreams, gsep, log);
   }
 
@@ -99,6 +99,10 @@ public final class Gateway implements AutoCloseable {
 
   public Providers providers() {
     return providers;
+  }
+
+  public Genomes genomes() {
+    return genomes;
   }
 
   Upstreams upstreams() {

@@ -67,6 +67,7 @@ public final class Console implements Handler<HttpServerRequest> {
     ApprovalsApi approvals = new ApprovalsApi(ledger, reads);
     ToolsApi tools = new ToolsApi(ledger, reads, rules);
     StatusApi status = new StatusApi(ledger, reads, rules, health);
+    GenomesApi genomes = new GenomesApi(ledger, reads, rules);
     routes =
         Map.ofEntries(
             Map.entry(SIGN_IN, signIn::begin),
@@ -81,6 +82,11 @@ public final class Console implements Handler<HttpServerRequest> {
             Map.entry("POST /api/approvals/ID", approvals::answer),
             Map.entry("GET /api/allowances", _ -> approvals.allowances()),
             Map.entry("DELETE /api/allowances", approvals::forget),
+            Map.entry("GET /api/genomes", _ -> genomes.list()),
+            Map.entry("GET /api/genome", genomes::genome),
+            Map.entry("POST /api/candidates/ID", genomes::answer),
+            Map.entry("POST /api/rollback", genomes::rollBack),
+            Map.entry("POST /api/ratings/ID", genomes::rate),
             Map.entry("GET /api/tools", _ -> tools.list()),
             Map.entry("POST /api/pins", tools::accept));
   }

@@ -8,7 +8,6 @@ import dev.thymus.server.Endpoint;
 import dev.thymus.server.Visit;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
-import java.util.HexFormat;
 
 /** {@code POST /v1/feedback}: rates the conversation that an interaction belongs to. */
 public record FeedbackEndpoint(Votes votes) implements Endpoint {
@@ -48,10 +47,7 @@ public record FeedbackEndpoint(Votes votes) implements Endpoint {
           "interaction must be the value of a reply's " + INTERACTION_HEADER + " header.");
     }
     votes
-        .rate(
-            Origin.of("llm", visit.principal(), visit.conversation()),
-            cited.matches("\\p{XDigit}{1,16}") ? HexFormat.fromHexDigitsToLong(cited) : 0,
-            Vote.of(body))
+        .rate(Origin.of("llm", visit.principal(), visit.conversation()), cited, Vote.of(body))
         .onComplete(
             receipt ->
                 receipt.ifPresentOrElse(

@@ -2,7 +2,8 @@ package dev.thymus.genomes;
 
 import dev.thymus.config.GenomeConfig;
 import dev.thymus.genome.Fitness;
-import dev.thymus.genome.Fitness.Sum;
+import dev.thymus.genome.Style;
+import dev.thymus.json.JsonObject;
 import dev.thymus.runner.Ledger;
 import dev.thymus.runner.Rider;
 import dev.thymus.store.Sql;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +27,9 @@ public final class Genomes {
   private final Ledger ledger;
   private final Supplier<GenomeConfig> config;
   private final Archive archive;
-  private final Tallies tallies = new Tallies();
+  private final Tallies tallies;
   private final SequencedMap<Key, Cached> cache = new LinkedHashMap<>(16, 0.75f, true);
-  private final SequencedMap<Pinned, Long> pins = new LinkedHashMap<>(16, 0.75f, true);
+  private final SequencedMap<Pinned, Pin> pins = new LinkedHashMap<>(16, 0.75f, true);
   private volatile String stamp = "";
 
   /** It starts at random, so that processes which share a store give different ids. */
@@ -37,11 +39,15 @@ public final class Genomes {
 
   private record Pinned(long genome, String conversation) {}
 
+  private record Pin(Placement placement, String stamp) {}
+
   private record Cached(Genome genome, GenomeConfig config, String stamp, long used) {}
 
   private record Opened(Cached cached, @Nullable Turn turn) {}
 
-  public Genomes(Ledger ledger, Supplier<GenomeConfig> config) {
+  /** The review is called on the store's thread, when a genome is due for one. */
+  public Genomes(Ledger ledger, Supplier<GenomeConfig> config, Consumer<Status> review) {
+    tallies = new Tallies(review);
     this.ledger = ledger;
     this.config = config;
     archive = new Archive(ledger);
@@ -51,8 +57,8 @@ public final class Genomes {
 
   /**
    * Starts a turn that will be {@linkplain #record recorded}. It is complete at once when the
-   * genome is in memory and either has one version or knows the conversation. It fails with a
-   * {@link GenomeException}, or when the store does.
+   * genome is in memory and either has one prompt for all or knows the conversation. It fails with
+   * a {@link GenomeException}, or when the store does.
    */
   public Future<Turn> open(Turn.Request request) {
     return start(request, !request.standing());
@@ -86,16 +92,20 @@ public final class Genomes {
             measures.findings(),
             measures.tainted());
     if (added == 1) {
-      Courses.save(sql, turn, turn.id, now);
-      boolean counted = measures.inputTokens() >= 0 && measures.outputTokens() >= 0;
+      Courses.save(sql, turn, turn.id, measures.tainted(), now);
       tallies.add(
           turn.genome,
-          new Fitness(
-              Sum.NONE,
-              counted ? Sum.of(measures.inputTokens() + measures.outputTokens()) : Sum.NONE,
-              Sum.of(measures.latencyMillis()),
-              Sum.of(Math.min(1, measures.findings()))));
+          Fitness.ofInteraction(
+              measures.inputTokens(),
+              measures.outputTokens(),
+              measures.latencyMillis(),
+              measures.findings()));
     }
+  }
+
+  /** Counts a tool call toward the genome's task success. */
+  public Future<?> recordToolCall(Turn turn, boolean worked) {
+    return ledger.store().change(_ -> tallies.add(turn.genome, Fitness.ofToolCall(worked)));
   }
 
   /** {@link #record} for the runner. A negative figure means that it was not measured. */
@@ -108,16 +118,17 @@ public final class Genomes {
                 inputTokens, outputTokens, latencyMillis, verdict.rulings().size(), tainted));
   }
 
-  /** How the genome stands in the store. Asking does not make one. */
-  public Future<Status> status(String principal, String name) {
+  /** How the genome stands in the store, with its genes and trial. Asking does not make one. */
+  public Future<JsonObject> status(String principal, String name) {
     String sha256 = Archive.sha256(config.get().coreOf(principal, name));
+    Status unused =
+        new Status(principal, name, 0, sha256, "", Fitness.UNKNOWN, Status.progress("", 0), 0);
     return ledger
         .store()
         .submit(
             sql ->
-                archive
-                    .check(sql, principal, name)
-                    .orElse(new Status(principal, name, 0, sha256, "", Fitness.UNKNOWN)));
+                new Dossier(ledger)
+                    .overview(sql, archive.check(sql, principal, name).orElse(unused)));
   }
 
   public Future<List<Status>> list(String principal) {
@@ -141,9 +152,9 @@ public final class Genomes {
     long id = now << ID_COUNTER_BITS | (counter++ & ((1 << ID_COUNTER_BITS) - 1));
     Key key = new Key(request.origin().principal().name(), request.genome());
     Cached known = current(key, now);
-    Version version = known != null && fromMemory ? versionOf(known.genome(), request) : null;
-    if (known != null && version != null) {
-      return Future.succeededFuture(new Turn(id, request, known.genome(), version, 0));
+    Placement placement = known != null && fromMemory ? placementOf(known, request) : null;
+    if (known != null && placement != null) {
+      return Future.succeededFuture(new Turn(id, request, known.genome(), placement, 0));
     }
     GenomeConfig settings = config.get();
     return ledger
@@ -164,9 +175,7 @@ public final class Genomes {
   }
 
   private Cached load(Sql sql, Key key, GenomeConfig settings, long now) {
-    Genome genome =
-        archive.load(
-            sql, key.principal(), key.name(), settings.coreOf(key.principal(), key.name()));
+    Genome genome = archive.load(sql, key.principal(), key.name(), settings);
     return new Cached(genome, settings, sql.meta(Archive.STAMP), now);
   }
 
@@ -178,9 +187,10 @@ public final class Genomes {
     }
     cache.put(key, opened.cached());
     evict(now);
-    if (!turn.request.standing() && turn.genome.versions.size() > 1) {
+    if (!turn.request.standing() && !turn.genome.uniform) {
       pins.put(
-          new Pinned(turn.genome.id, turn.request.origin().conversation()), turn.version.number());
+          new Pinned(turn.genome.id, turn.request.origin().conversation()),
+          new Pin(turn.placement, opened.cached().stamp()));
       if (pins.size() > MOST_CONVERSATIONS) {
         pins.pollFirstEntry();
       }
@@ -198,12 +208,17 @@ public final class Genomes {
                 : null);
   }
 
-  private @Nullable Version versionOf(Genome genome, Turn.Request request) {
-    if (genome.versions.size() == 1) {
-      return genome.live();
+  private @Nullable Placement placementOf(Cached cached, Turn.Request request) {
+    Genome genome = cached.genome();
+    if (genome.uniform) {
+      return genome.place(request, Style.NONE);
     }
-    Long pinned = pins.get(new Pinned(genome.id, request.origin().conversation()));
-    return pinned == null ? null : genome.versions.get(pinned);
+    Pin pin = pins.get(new Pinned(genome.id, request.origin().conversation()));
+    return pin != null
+            && pin.stamp().equals(cached.stamp())
+            && genome.versions.containsKey(pin.placement().version())
+        ? pin.placement()
+        : null;
   }
 
   private void evict(long now) {

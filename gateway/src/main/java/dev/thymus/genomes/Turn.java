@@ -1,7 +1,9 @@
 package dev.thymus.genomes;
 
+import dev.thymus.genome.Style;
 import dev.thymus.runner.Origin;
 import dev.thymus.scan.reply.ReplyContext;
+import java.util.Objects;
 
 /** One request to a model under a genome. Once it is recorded it is an interaction. */
 public final class Turn {
@@ -12,6 +14,8 @@ public final class Turn {
   final Genome genome;
   final Version version;
   final long part;
+  final Placement placement;
+  private final String prompt;
 
   /**
    * Who asks, and of which genome.
@@ -48,12 +52,25 @@ public final class Turn {
   public record Measures(
       long inputTokens, long outputTokens, long latencyMillis, int findings, boolean tainted) {}
 
-  Turn(long id, Request request, Genome genome, Version version, long part) {
+  Turn(long id, Request request, Genome genome, Placement placement, long part) {
+    this(id, request, genome, placement, part, placement.styleFor(request.user()));
+  }
+
+  private Turn(
+      long id, Request request, Genome genome, Placement placement, long part, Style style) {
     this.id = id;
     this.request = request;
     this.genome = genome;
-    this.version = version;
+    this.placement = placement;
     this.part = part;
+    version = Objects.requireNonNull(genome.versions.get(placement.version()));
+    prompt = version.prompt(placement.task(), style);
+  }
+
+  /** This turn, with stated preferences over those that its conversation began with. */
+  Turn with(Style stated) {
+    return new Turn(
+        id, request, genome, placement, part, placement.styleFor(request.user()).with(stated));
   }
 
   /** The id that feedback cites, as in {@code x-thymus-interaction}. */
@@ -63,7 +80,7 @@ public final class Turn {
 
   /** The system prompt: the same bytes on every turn of the conversation. */
   public String prompt() {
-    return version.prompt();
+    return prompt;
   }
 
   /** For checking the reply. Topics are a guard, so they follow the configuration at once. */
@@ -75,6 +92,6 @@ public final class Turn {
 
   /** The genome as of the last interaction or rating that this process has committed. */
   public Status status() {
-    return genome.loaded.with(genome.fitness);
+    return genome.status;
   }
 }

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rating of a conversation.
  *
- * @param quality from 0 to 1
+ * @param quality from 0 to 1, as fitness reports it
+ * @param score the same for the statistics, where a plain yes or no is 1 or 0
  */
-public record Vote(double quality, String note) {
+public record Vote(double quality, double score, String note) {
   private static final double SATISFIED = 0.9;
   private static final double DISSATISFIED = 0.2;
   private static final int LONGEST_NOTE = 2000;
@@ -34,7 +35,8 @@ public record Vote(double quality, String note) {
     if (note.length() > LONGEST_NOTE) {
       throw GenomeException.invalid("note may be at most " + LONGEST_NOTE + " characters long.");
     }
-    return new Vote(quality, note);
+    boolean graded = fields.get("quality") instanceof Json.Numeral;
+    return new Vote(quality, graded ? quality : Math.rint(quality), note);
   }
 
   long thousandths() {

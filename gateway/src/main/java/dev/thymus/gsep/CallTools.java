@@ -64,9 +64,17 @@ final class CallTools {
     Future<ActionScan> commands = scanners.commands(result);
     Future<Turn> turn = genomes.begin(call.turn());
     return Future.join(delivered, commands, turn)
+        .compose(_ -> measure(call, turn.result()))
         .compose(_ -> findings(delivered.result(), result))
         .compose(
             found -> report(call, delivered.result(), found, commands.result(), turn.result()));
+  }
+
+  /** Only the caller knows whether the tool worked. */
+  private Future<?> measure(Invocation call, Turn turn) {
+    return call.arguments().has("is_error")
+        ? genomes.recordToolCall(turn, !call.arguments().isTrue("is_error"))
+        : Future.succeededFuture();
   }
 
   private Future<Proposal> propose(Invocation call) {

@@ -3,6 +3,7 @@ package dev.thymus.gsep;
 import dev.thymus.checkpoint.Event;
 import dev.thymus.flow.Tool;
 import dev.thymus.genomes.Genomes;
+import dev.thymus.genomes.Listener;
 import dev.thymus.genomes.Status;
 import dev.thymus.genomes.Turn;
 import dev.thymus.json.Json;
@@ -45,7 +46,17 @@ record Chat(Runner runner, Genomes genomes, Completions completions) {
                         prompt ->
                             prompt.withheld()
                                 ? Future.succeededFuture(report(turn, prompt))
-                                : ask(new Attempt(call, turn, prompt, System.nanoTime(), null))));
+                                : new Listener(runner)
+                                    .heed(turn, prompt.content().plain())
+                                    .compose(
+                                        styled ->
+                                            ask(
+                                                new Attempt(
+                                                    call,
+                                                    styled,
+                                                    prompt,
+                                                    System.nanoTime(),
+                                                    null)))));
   }
 
   private Future<Answer> ask(Attempt attempt) {

@@ -33,17 +33,25 @@ record GenomeTools(Runner runner, Genomes genomes, Votes votes) {
         "active_genomes", all.stream().map(Status::name).toList(), "count", all.size());
   }
 
-  private static JsonObject described(Status status) {
+  private static JsonObject described(JsonObject status) {
+    // Text that waits for a person is for no model to read.
+    JsonObject evolution = status.child("evolution");
     return status
-        .toJson()
+        .with("evolution", evolution.with("waiting", evolution.list("waiting").size()))
         .with(
             "chromosomes",
             Json.object(
-                "C0", "The core, under SHA-256 " + status.sha256(),
-                "C1", "Genes: none",
-                "C2", "Preferences: none",
-                "C3", "The injection scanner",
-                "C4", "The reply scanner",
-                "C5", "The action scanner"));
+                "C0",
+                "The core, under SHA-256 " + status.text("core_sha256", ""),
+                "C1",
+                "Genes: " + evolution.list("genes").size(),
+                "C2",
+                "Each user's language, length, format, tone and expertise",
+                "C3",
+                "The injection scanner",
+                "C4",
+                "The reply scanner",
+                "C5",
+                "The action scanner"));
   }
 }

@@ -2,6 +2,7 @@ package dev.thymus.gsep;
 
 import dev.thymus.checkpoint.Event;
 import dev.thymus.genomes.Genomes;
+import dev.thymus.genomes.Listener;
 import dev.thymus.genomes.Turn;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
@@ -36,7 +37,11 @@ record ModelTools(Runner runner, Genomes genomes, Scanners scanners) {
         .compose(
             turn ->
                 hear(runner, call, call.text("message"))
-                    .map(prompt -> reportPrompt(call, turn, prompt)));
+                    .compose(
+                        prompt ->
+                            new Listener(runner)
+                                .learn(turn, prompt.withheld() ? "" : prompt.content().plain())
+                                .map(reportPrompt(call, turn, prompt))));
   }
 
   Future<JsonObject> after(Invocation call) {

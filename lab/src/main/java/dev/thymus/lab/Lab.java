@@ -6,6 +6,8 @@ import dev.thymus.lab.bench.GenomeBenchmark;
 import dev.thymus.lab.bench.LlmBenchmark;
 import dev.thymus.lab.bench.ProxyBenchmark;
 import dev.thymus.lab.episodes.EpisodeEvaluation;
+import dev.thymus.lab.evolution.Simulation;
+import dev.thymus.lab.evolution.WholeLoop;
 import dev.thymus.lab.injection.InjectionEvaluation;
 import dev.thymus.lab.injection.InjectionTraining;
 import dev.thymus.lab.text.TextAlarms;
@@ -30,6 +32,8 @@ import picocli.CommandLine.Command;
       FlowBenchmark.class,
       LlmBenchmark.class,
       GenomeBenchmark.class,
+      Simulation.class,
+      WholeLoop.class,
     })
 public final class Lab {
   private Lab() {}

@@ -2,6 +2,7 @@
 import * as api from "./api.js";
 import { approvalsPage } from "./approvals.js";
 import { h, notify, route, show } from "./dom.js";
+import { genomesPage } from "./genomes.js";
 import { toolsPage } from "./tools.js";
 import { tracePage } from "./trace.js";
 import { upstreamsPage } from "./upstreams.js";
@@ -11,6 +12,7 @@ const PAGES = [
   { id: "trace", title: "Trace", open: tracePage, count: () => 0 },
   { id: "approvals", title: "Approvals", open: approvalsPage, count: (s) => s.pending.length },
   { id: "tools", title: "Tools", open: toolsPage, count: (s) => s.withheld.length },
+  { id: "genomes", title: "Genomes", open: genomesPage, count: () => 0 },
   {
     id: "upstreams",
     title: "Upstreams",

@@ -115,6 +115,8 @@ CREATE TABLE token_usage (
 
 -- "versions" is how many have ever been made. "live" and "sha256" are of the one last given to new
 -- conversations. Ratings are in thousandths.
+-- "personal" says whether any user has a preference, "due" whether a review has anything new to see,
+-- and "reflected" how many ratings there were at the last reflection.
 CREATE TABLE genomes (
   id                  INTEGER PRIMARY KEY,
   principal           TEXT NOT NULL,
@@ -131,21 +133,56 @@ CREATE TABLE genomes (
   latency_total       BIGINT NOT NULL DEFAULT 0,
   interventions_count BIGINT NOT NULL DEFAULT 0,
   interventions_total BIGINT NOT NULL DEFAULT 0,
+  successes_count     BIGINT NOT NULL DEFAULT 0,
+  successes_total     BIGINT NOT NULL DEFAULT 0,
+  summary             TEXT NOT NULL DEFAULT '',
+  evolved             BIGINT NOT NULL DEFAULT 0,
+  personal            INTEGER NOT NULL DEFAULT 0,
+  due                 INTEGER NOT NULL DEFAULT 0,
+  reflected           BIGINT NOT NULL DEFAULT 0,
+  reflection_tokens   BIGINT NOT NULL DEFAULT 0,
   UNIQUE (principal, name)
 );
 
+-- The saved cycle: live genes, trial, drift and candidates.
+CREATE TABLE evolutions (
+  genome INTEGER PRIMARY KEY,
+  state  TEXT NOT NULL,
+  seal   TEXT NOT NULL
+);
+
+-- A genome's history. "record" is the move's audit record, and "version" was live after it.
+CREATE TABLE genome_moves (
+  genome  BIGINT NOT NULL,
+  record  BIGINT NOT NULL,
+  time    BIGINT NOT NULL,
+  version BIGINT NOT NULL,
+  move    TEXT NOT NULL,
+  PRIMARY KEY (genome, record)
+);
+
+CREATE TABLE profiles (
+  genome  BIGINT NOT NULL,
+  user_id TEXT NOT NULL,
+  profile TEXT NOT NULL,
+  PRIMARY KEY (genome, user_id)
+) WITHOUT ROWID;
+
+-- The prompt is the core's. "parent" was live when the version was made.
 CREATE TABLE genome_versions (
   genome BIGINT NOT NULL,
   number BIGINT NOT NULL,
   core   TEXT NOT NULL,
   sha256 TEXT NOT NULL,
   prompt TEXT NOT NULL,
+  genes  TEXT NOT NULL,
+  parent BIGINT NOT NULL,
   seal   TEXT NOT NULL,
   PRIMARY KEY (genome, number)
 );
 
 -- A conversation under a genome. The part is 0 unless the conversation is a standing one.
--- "interaction" is the latest, or 0.
+-- "interaction" is the latest, or 0. "trial" is the one whose coin placed it, or 0.
 CREATE TABLE courses (
   genome       BIGINT NOT NULL,
   conversation TEXT NOT NULL,
@@ -155,6 +192,11 @@ CREATE TABLE courses (
   interaction  BIGINT NOT NULL,
   used         BIGINT NOT NULL,
   rated        INTEGER NOT NULL,
+  task         TEXT NOT NULL,
+  style        TEXT NOT NULL,
+  trial        BIGINT NOT NULL,
+  challenger   INTEGER NOT NULL,
+  tainted      INTEGER NOT NULL,
   PRIMARY KEY (genome, conversation, part)
 ) WITHOUT ROWID;
 CREATE INDEX courses_by_user ON courses (genome, user_id, interaction);
@@ -177,15 +219,25 @@ CREATE TABLE interactions (
 );
 
 -- The ratings that count. The voter is a middleware's user, or '' for the principal itself.
+-- "number" counts the genome's ratings, "trial" is the one that counted this or 0, and "evidence" is
+-- that trial's afterwards, in thousandths.
 CREATE TABLE votes (
   interaction INTEGER PRIMARY KEY,
   time        BIGINT NOT NULL,
   genome      BIGINT NOT NULL,
+  number      BIGINT NOT NULL,
   voter       TEXT NOT NULL,
+  operator    INTEGER NOT NULL,
   rating      INTEGER NOT NULL,
+  task        TEXT NOT NULL,
+  trial       BIGINT NOT NULL,
+  evidence    BIGINT NOT NULL,
   tainted     INTEGER NOT NULL,
   note        TEXT NOT NULL
 );
+CREATE INDEX votes_in_order ON votes (genome, number);
+CREATE INDEX votes_by_voter ON votes (genome, voter, number);
+CREATE INDEX votes_by_trial ON votes (genome, trial, voter);
 
 -- A turn with a model, under the hash of its history. "root" is the conversation that its own first
 -- branched from, and "taken" says whether a request has gone on from it.

@@ -1,9 +1,15 @@
 package dev.thymus.lab.bench;
 
 import dev.thymus.config.GenomeConfig;
+import dev.thymus.evolution.Candidate;
+import dev.thymus.evolution.Library;
 import dev.thymus.genome.Core;
+import dev.thymus.genome.Genes;
 import dev.thymus.genome.Preset;
 import dev.thymus.genome.Prompt;
+import dev.thymus.genome.Style;
+import dev.thymus.genome.Task;
+import dev.thymus.genomes.Breeder;
 import dev.thymus.genomes.Genomes;
 import dev.thymus.genomes.Turn;
 import dev.thymus.policy.Principal;
@@ -40,9 +46,14 @@ public final class GenomeBenchmark implements Runnable {
     System.out.println("| Step | Median us |\n| --- | --- |");
     time("Assemble the default prompt", _ -> Arrays.setAll(prompts, _ -> Prompt.of(Core.DEFAULT)));
     time("Assemble a 4 KB prompt", _ -> Arrays.setAll(prompts, _ -> Prompt.of(large)));
+    Genes genes = new Genes(Library.GENES.subList(0, 18));
+    Style style = Style.of("french brief bullets formal expert");
+    time(
+        "Assemble it with 18 genes and five preferences",
+        _ -> Arrays.setAll(prompts, _ -> Prompt.of(large).with(genes, Task.GENERAL).with(style)));
     GenomeConfig config = new GenomeConfig(List.of(), Preset.FULL, Duration.ofHours(1), 100);
     try (Ledger ledger = Ledger.on(Store.inMemory(), InstantSource.system())) {
-      Genomes genomes = new Genomes(ledger, () -> config);
+      Genomes genomes = new Genomes(ledger, () -> config, _ -> {});
       IntConsumer open =
           batch -> Arrays.setAll(turns, i -> genomes.open(request(batch * BATCH + i)).await());
       time("Open a turn of a new conversation", open);
@@ -57,6 +68,16 @@ public final class GenomeBenchmark implements Runnable {
                         Arrays.stream(turns).forEach(turn -> genomes.record(sql, turn, MEASURES)))
                 .await();
           });
+      Candidate candidate = Candidate.adding(Candidate.Source.OPERATOR, Library.GENES.getFirst());
+      ledger
+          .store()
+          .transact(
+              sql ->
+                  new Breeder(ledger, config)
+                      .change(
+                          sql, APP.name(), "support", "lab", cycle -> cycle.propose(candidate)));
+      ledger.store().caughtUp().await();
+      time("Open one under a trial, a transaction each", batch -> open.accept(BATCHES + batch));
     }
   }
 
