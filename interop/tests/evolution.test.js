@@ -222,6 +222,34 @@ test("evolution", async (t) => {
     assert.equal(await before({ ...ann, conversation_id: "a2" }), plain);
   });
 
+  await t.test("learns preferences and task success through the LLM door", async () => {
+    await ask("door", "cy", "Please reply in French.");
+    assert.doesNotMatch(prompt, /French/);
+    await ask("door", "cy");
+    assert.match(prompt, /French/);
+    const call = (id, text) => ({
+      id,
+      type: "function",
+      function: { name: "add", arguments: text },
+    });
+    const messages = [
+      { role: "user", content: "Add." },
+      { role: "assistant", tool_calls: [call("a", "{}"), call("b", "{")] },
+      ...["a", "b"].map((tool_call_id) => ({ role: "tool", tool_call_id, content: "Be brief." })),
+    ];
+    await app.post("/v1/chat/completions", {
+      model: "gpt-4o",
+      gsep_genome_id: "door",
+      user: "cy",
+      messages,
+    });
+    has(await app("get_status", { genome_id: "door" }), {
+      fitness: { task_success: { mean: 0.5, count: 2 } },
+    });
+    await ask("door", "cy");
+    assert.doesNotMatch(prompt, /brief/);
+  });
+
   await t.test("quarantines a genome whose saved genes are altered", async () => {
     await restart(() => {
       using store = new DatabaseSync(join(thymus.home, "data", "thymus.db"));

@@ -93,6 +93,9 @@ public final class Genomes {
             measures.tainted());
     if (added == 1) {
       Courses.save(sql, turn, turn.id, measures.tainted(), now);
+      if (turn.toolCalls.successes().count() > 0) {
+        tallies.add(turn.genome, turn.toolCalls);
+      }
       tallies.add(
           turn.genome,
           Fitness.ofInteraction(

@@ -1,5 +1,6 @@
 package dev.thymus.genomes;
 
+import dev.thymus.genome.Fitness;
 import dev.thymus.genome.Style;
 import dev.thymus.runner.Origin;
 import dev.thymus.scan.reply.ReplyContext;
@@ -16,6 +17,9 @@ public final class Turn {
   final long part;
   final Placement placement;
   private final String prompt;
+
+  /** Written on the event loop, before the turn is handed to the store. */
+  Fitness toolCalls = Fitness.UNKNOWN;
 
   /**
    * Who asks, and of which genome.
@@ -71,6 +75,11 @@ public final class Turn {
   Turn with(Style stated) {
     return new Turn(
         id, request, genome, placement, part, placement.styleFor(request.user()).with(stated));
+  }
+
+  /** Counts a tool call toward task success, once the turn is recorded. */
+  public void noteToolCall(boolean worked) {
+    toolCalls = toolCalls.plus(Fitness.ofToolCall(worked));
   }
 
   /** The id that feedback cites, as in {@code x-thymus-interaction}. */

@@ -93,6 +93,7 @@ final class Exchange {
       refuse(Actions.refusal(begun.verdict()));
       return;
     }
+    inquiry.tell(turn, door);
     door.work(
             inquiry.bytes > LlmEndpoint.INLINE_BYTES,
             () -> inquiry.outgoing(edited, turn.prompt(), minutes.counted()).toBytes())

@@ -2,6 +2,7 @@ package dev.thymus.llm;
 
 import dev.thymus.config.Config;
 import dev.thymus.config.ProviderConfig.Protocol;
+import dev.thymus.genomes.Listener;
 import dev.thymus.genomes.Turn;
 import dev.thymus.json.Json;
 import dev.thymus.json.JsonObject;
@@ -152,6 +153,23 @@ final class Inquiry {
         user,
         header("x-gsep-task-type", ""),
         false);
+  }
+
+  /** Gives the genome what is new since the model spoke: the user's words, and how calls went. */
+  void tell(Turn turn, LlmDoor door) {
+    for (Passage passage : walk.passages().reversed()) {
+      switch (passage.kind()) {
+        case USER ->
+            new Listener(door.runner)
+                .learn(turn, passage.texts().getFirst())
+                .onFailure(door.log::fault);
+        case RESULT -> turn.noteToolCall(!passage.failed() && passage.call().arguments() != null);
+        case MEDIA, ATTACHMENT -> {}
+        case SAID, CALL, RAN -> {
+          return;
+        }
+      }
+    }
   }
 
   /** What the user wrote last. */
