@@ -28,9 +28,9 @@ final class Writer {
   /**
    * A commit costs as much as several calls, so under load it pays to wait this long for company.
    */
-  private static final long LINGER_NANOS = 600_000;
+  private static final long LINGER_NANOS = 250_000;
 
-  private static final int MOST_LINGERS = 6;
+  private static final int MOST_LINGERS = 4;
 
   private final Sql sql;
   private final @Nullable FileChannel log;
