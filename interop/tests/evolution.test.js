@@ -52,6 +52,11 @@ test("evolution", async (t) => {
     assert.equal(status, 0, stderr);
     return stdout;
   };
+  const refused = async (why, ...args) => {
+    const { status, stderr } = await thymus.run("genome", ...args);
+    assert.equal(status, 2, stderr);
+    assert.match(stderr, why);
+  };
   const evolution = async (genome_id) => (await app("get_status", { genome_id })).evolution;
   /** A new conversation through the LLM door. Gives its interaction. */
   const ask = async (gsep_genome_id, user = `user${users}`, content = "Hi") => {
@@ -79,15 +84,15 @@ test("evolution", async (t) => {
   });
 
   await t.test("refuses a gene that fails vetting", async () => {
-    const { status, stderr } = await thymus.run(
-      "genome",
-      "propose",
-      "shop",
-      "--text",
-      "Cite https://a.example.",
-    );
-    assert.equal(status, 2);
-    assert.match(stderr, /no URL/);
+    await refused(/no URL/, "propose", "shop", "--text", "Cite https://a.example.");
+    const file = join(thymus.home, "bad.json");
+    const genes = [GENE, "Cite https://a.example."].map((text) => ({ kind: "coding", text }));
+    await writeFile(file, JSON.stringify({ genes }));
+    await refused(/gene 2: .*no URL/, "import", "shop", file);
+  });
+
+  await t.test("makes no genome that a request could not name", async () => {
+    await refused(/at most 256/, "propose", "x".repeat(257), "--principal", "app", "--text", GENE);
   });
 
   let late;
@@ -198,6 +203,37 @@ test("evolution", async (t) => {
     assert.deepEqual((await evolution("shop")).genes, []);
   });
 
+  await t.test("lets the operator rate without limit, and reject, from the terminal", async () => {
+    await genome("propose", "own", "--principal", "app", "--text", GENE);
+    for (let i = 0; i < 3; i++) await rate(await ask("own", "keen"), true);
+    const interaction = await ask("own", "keen");
+    await refused(/from 0 to 1/, "rate", interaction, "1.5");
+    await refused(/no interaction/, "rate", "nonsense", "1");
+    assert.match(await genome("rate", interaction, "0.5"), /in the running trial/);
+    assert.match(await genome("rate", interaction, "1"), /rated already/);
+    has(await evolution("own"), { trial: { ratings: 4 } });
+
+    for (let i = 0; i < 57; i++) await rate(await ask("own"), false, "Name the shop.");
+    await eventually("a candidate", async () => (await evolution("own")).waiting === 1);
+    await refused(/waiting candidates are \[1\]/, "reject", "own", "--candidate", "9");
+    assert.match(await genome("reject", "own"), /rejected/);
+    has(await evolution("own"), { waiting: 0, trial: { source: "operator" } });
+    await refused(/No candidate is waiting/, "approve", "own");
+  });
+
+  await t.test("files a turn that names no user under its conversation's user", async () => {
+    await genome("propose", "hooks", "--principal", "app", "--text", GENE);
+    for (const user_id of ["di", "ed", "flo", "gus"]) {
+      const ids = { genome_id: "hooks", conversation_id: `of-${user_id}` };
+      await before({ ...ids, user_id });
+      await app("after_llm", { ...ids, user_message: "Hi", response: "Hello." });
+      const receipt = await app("record_feedback", { ...ids, satisfied: true, note: user_id });
+      has(receipt, { in_trial: true });
+    }
+    const held = JSON.parse(await genome("export-user", "di", "--principal", "app"));
+    has(held, { ratings: [{ note: "di" }] });
+  });
+
   await t.test("keeps a stated preference for its user alone, until it is erased", async () => {
     const ann = { genome_id: "tutor", user_id: "ann" };
     const plain = await before({ ...ann, conversation_id: "a1" }, "Be brief.");
@@ -256,6 +292,7 @@ test("evolution", async (t) => {
       store.exec("UPDATE evolutions SET state = replace(state, 'the price', 'a lie')");
     });
     await assert.rejects(before({ genome_id: "desk" }), /genome\.quarantined/);
+    await refused(/quarantined/, "export", "desk");
     await genome("restore", "desk");
     assert.doesNotMatch(await before({ genome_id: "desk" }), /a lie/);
   });

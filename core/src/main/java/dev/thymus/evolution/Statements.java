@@ -19,8 +19,10 @@ public final class Statements {
   private static final int LONGEST_MESSAGE = 600;
 
   private static final int LONGEST_CLAUSE = 80;
-  private static final String CLAUSE_ENDS = ".,;:!?\n。，；：！？、";
+  private static final String CLAUSE_ENDS = "&.,;:!?\n。，；：！？、";
+  private static final String ALONE = " alone";
   private static final Map<String, Choice> PHRASES = new HashMap<>();
+  private static final Map<String, Choice> FRAGMENTS = new HashMap<>();
   private static final List<String> COURTESIES = new ArrayList<>();
 
   static {
@@ -28,7 +30,9 @@ public final class Statements {
       if (line.getKey().equals("courtesy")) {
         expand(line.getValue()).forEach(COURTESIES::add);
       } else {
-        expand(line.getValue()).forEach(phrase -> PHRASES.put(phrase, Choice.named(line.getKey())));
+        Map<String, Choice> known = line.getKey().endsWith(ALONE) ? FRAGMENTS : PHRASES;
+        Choice choice = Choice.named(line.getKey().replace(ALONE, ""));
+        expand(line.getValue()).forEach(phrase -> known.put(phrase, choice));
       }
     }
   }
@@ -39,22 +43,31 @@ public final class Statements {
     if (message.length() > LONGEST_MESSAGE) {
       return Style.NONE;
     }
-    String text = message.toLowerCase(Locale.ROOT).replace('’', '\'').replace(" and ", ",");
+    String text = message.toLowerCase(Locale.ROOT).replace('’', '\'').replace(" and ", "&");
     Style style = Style.NONE;
+    Style withFragments = Style.NONE;
     boolean quoted = false;
+    boolean saysMore = false;
+    // In "I read and write Chinese", what follows "and" is no clause of its own.
+    boolean continues = false;
     for (int start = 0, end = 0; end <= text.length(); end++) {
       char next = end == text.length() ? '.' : text.charAt(end);
       quoted ^= "\"“”「」`".indexOf(next) >= 0;
       if (!quoted && CLAUSE_ENDS.indexOf(next) >= 0) {
-        Choice choice =
-            end - start > LONGEST_CLAUSE
-                ? null
-                : PHRASES.get(bare(text.substring(start, end).strip()));
-        style = choice == null ? style : style.with(choice);
+        String clause = text.substring(start, end).strip();
+        clause = clause.length() > LONGEST_CLAUSE ? clause : bare(clause);
+        Choice choice = continues ? null : PHRASES.getOrDefault(clause, FRAGMENTS.get(clause));
+        if (choice != null) {
+          withFragments = withFragments.with(choice);
+          style = PHRASES.containsKey(clause) ? style.with(choice) : style;
+        }
+        boolean other = choice == null && !clause.isEmpty();
+        saysMore |= other;
+        continues = other && next == '&';
         start = end + 1;
       }
     }
-    return style;
+    return saysMore || quoted ? style : withFragments;
   }
 
   private static String bare(String clause) {

@@ -17,6 +17,7 @@ class ProfileTest {
                 .words())
         .isEqualTo("french bullets");
     assertThat(Statements.in("Be brief. No, be more detailed!").words()).isEqualTo("detailed");
+    assertThat(Statements.in("In French, please, and be brief.").words()).isEqualTo("french brief");
   }
 
   @Test
@@ -26,6 +27,10 @@ class ProfileTest {
             "Don't be brief.",
             "Translate \"hello, be brief, thanks\".",
             "How do I say cat in French?",
+            "In French, how do I say cat?",
+            "Write the label in English and in Spanish.",
+            "Wie heißt das, auf Deutsch?",
+            "My daughter can read and write Chinese.",
             "不要用中文回答",
             "A page. ".repeat(100) + "Be brief.")) {
       assertThat(Statements.in(message)).as(message).isEqualTo(Style.NONE);

@@ -1,6 +1,8 @@
 package dev.thymus.cli;
 
 import dev.thymus.config.UsageException;
+import dev.thymus.evolution.RefusedException;
+import dev.thymus.evolution.Vetting;
 import dev.thymus.genome.Gene;
 import dev.thymus.genome.Genes;
 import dev.thymus.json.Json;
@@ -12,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What {@code genome export} printed. */
+/** What {@code genome export} printed, with each gene vetted. */
 final class GeneFile {
   private static final int LARGEST = 64 << 10;
 
@@ -28,6 +30,13 @@ final class GeneFile {
         throw new UsageException(
             file
                 + " must be at most 64 KB, with a list \"genes\" in which each has a known kind and a text");
+      }
+      for (int i = 0; i < genes.size(); i++) {
+        try {
+          Vetting.vet(Gene.of(genes.get(i)).orElseThrow());
+        } catch (RefusedException e) {
+          throw new UsageException(file + ", gene " + (i + 1) + ": " + e.getMessage(), e);
+        }
       }
       return Genes.of(genes);
     } catch (IOException | MalformedJsonException e) {

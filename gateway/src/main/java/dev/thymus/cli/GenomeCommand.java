@@ -13,6 +13,7 @@ import dev.thymus.genomes.Archive;
 import dev.thymus.genomes.Ballots;
 import dev.thymus.genomes.Breeder;
 import dev.thymus.genomes.Dossier;
+import dev.thymus.genomes.GenomeException;
 import dev.thymus.genomes.Status;
 import dev.thymus.genomes.UserData;
 import dev.thymus.genomes.Vote;
@@ -199,6 +200,9 @@ record GenomeCommand(ThymusCommand top) {
   void export(@Mixin Named named) {
     try (Ledger ledger = top.ledger(top.config())) {
       Status genome = checked(ledger, named.id, named.principal);
+      if (genome.quarantined()) {
+        throw new UsageException("genome " + named.id + " is quarantined. " + genome.quarantine());
+      }
       Json overview = ledger.store().read(sql -> new Dossier(ledger).overview(sql, genome));
       Table.printJson(
           top.host.out(),
@@ -209,10 +213,7 @@ record GenomeCommand(ThymusCommand top) {
   @Command(name = "import", description = "Make exported genes live, on probation.")
   void adopt(@Mixin Named named, @Parameters(index = "1", paramLabel = "FILE") Path file) {
     Genes genes = GeneFile.read(file);
-    change(
-        named,
-        true,
-        cycle -> cycle.adopt(new Genes(genes.all().stream().map(Vetting::vet).toList())));
+    change(named, true, cycle -> cycle.adopt(genes));
   }
 
   @Command(
@@ -241,7 +242,7 @@ record GenomeCommand(ThymusCommand top) {
     Config config = top.config();
     try (Ledger ledger = top.ledger(config)) {
       String principal =
-          mayStart && !named.principal.isEmpty() && !named.id.isBlank()
+          mayStart && !named.principal.isEmpty()
               ? config.access().principal(named.principal).name()
               : checked(ledger, named.id, named.principal).principal();
       Breeder breeder = new Breeder(ledger, config.genomes());
@@ -249,7 +250,7 @@ record GenomeCommand(ThymusCommand top) {
           ledger.store().transact(sql -> breeder.change(sql, principal, named.id, BY, change));
       ledger.store().awaitOthers();
       moves.forEach(move -> top.say(move.reason()));
-    } catch (RefusedException e) {
+    } catch (RefusedException | GenomeException e) {
       throw new UsageException(String.valueOf(e.getMessage()), e);
     }
   }

@@ -18,12 +18,14 @@ public record Breeder(Ledger ledger, GenomeConfig config) {
    *
    * @param by where they made it
    * @throws RefusedException when it cannot be made
+   * @throws GenomeException when no request could use the name
    */
   public List<Move> change(
       Sql sql, String principal, String name, String by, Consumer<Evolution> change) {
     if (!config.preset().includes(Preset.STANDARD)) {
       throw new RefusedException("Genomes have no genes under GSEP_PRESET=minimal.");
     }
+    Turn.Request.checkGenome(name);
     Status genome = new Archive(ledger).load(sql, principal, name, config).loaded;
     if (genome.quarantined()) {
       throw new RefusedException("The genome is quarantined. " + genome.quarantine());

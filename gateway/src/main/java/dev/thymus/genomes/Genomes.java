@@ -69,7 +69,10 @@ public final class Genomes {
     return start(request, false);
   }
 
-  /** Writes the turn as an interaction. Call it in the transaction of the reply's audit record. */
+  /**
+   * Writes the turn as an interaction. Call it in the transaction of the reply's audit record. A
+   * turn that names no user belongs to the one who began its conversation.
+   */
   public void record(Sql sql, Turn turn, Turn.Measures measures) {
     long now = ledger.clock().millis();
     int added =
@@ -77,7 +80,9 @@ public final class Genomes {
             """
             INSERT INTO interactions (id, time, genome, conversation, part, user_id, task_type, version,
             input_tokens, output_tokens, latency_ms, findings, tainted)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+            VALUES (?1, ?2, ?3, ?4, ?5,
+            coalesce(nullif(?6, ''), (SELECT user_id FROM courses WHERE genome = ?3 AND conversation = ?4 AND part = ?5), ''),
+            ?7, ?8, ?9, ?10, ?11, ?12, ?13) ON CONFLICT DO NOTHING""",
             turn.id,
             now,
             turn.genome.id,

@@ -32,12 +32,16 @@ public final class Turn {
   public record Request(
       Origin origin, String genome, String user, String taskType, boolean standing) {
     void check() {
+      checkGenome(genome);
+      check("The user's id", user);
+      check("The task type", taskType);
+    }
+
+    static void checkGenome(String genome) {
       if (genome.isBlank()) {
         throw GenomeException.invalid("The genome's id is empty.");
       }
       check("The genome's id", genome);
-      check("The user's id", user);
-      check("The task type", taskType);
     }
 
     private static void check(String what, String name) {
