@@ -23,6 +23,8 @@ public final class EventLoop implements Executor {
     System.setProperty("vertx.disableDnsResolver", "true");
     System.setProperty("vertx.disableWebsockets", "true");
     System.setProperty("vertx.disableMetrics", "true");
+    // Netty would look through the network interfaces for one, and complain if there is none.
+    System.setProperty("io.netty.machineId", "02:00:00:00:00:01");
     System.setProperty("vertx.disableContextTimings", "true");
     System.setProperty("io.netty.leakDetection.level", "disabled");
     VertxOptions options =
