@@ -10,7 +10,7 @@ final class KeygenCommand implements Runnable {
   private final ThymusCommand top;
 
   @Option(
-      names = {"--name", "-name"},
+      names = "--name",
       required = true,
       paramLabel = "PRINCIPAL",
       description = "A principal of the configuration.")

@@ -9,13 +9,11 @@ final class RunCommand implements Callable<Integer> {
   private final ThymusCommand top;
 
   @Option(
-      names = {"--stdio", "-stdio"},
+      names = "--stdio",
       description = "Serve the client that started this process, as default_principal.")
   boolean stdio;
 
-  @Option(
-      names = {"--verbose", "-verbose"},
-      description = "Log more.")
+  @Option(names = "--verbose", description = "Log more.")
   boolean verbose;
 
   RunCommand(ThymusCommand top) {

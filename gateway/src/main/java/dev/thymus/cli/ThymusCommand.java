@@ -35,7 +35,7 @@ final class ThymusCommand implements Callable<Integer> {
   private final CommandLine parser;
 
   @Option(
-      names = {"--config", "-config"},
+      names = "--config",
       paramLabel = "FILE",
       scope = ScopeType.INHERIT,
       description = "The configuration file.")
