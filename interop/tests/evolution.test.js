@@ -252,6 +252,7 @@ test("evolution", async (t) => {
 
     const held = async () => JSON.parse(await genome("export-user", "ann", "--principal", "app"));
     has(await held(), { preferences: [{ profile: { stated: "chinese brief" } }] });
+    await refused(/has no genomes/, "erase-user", "ann", "--principal", "apq");
     await genome("erase-user", "ann", "--principal", "app");
     const { preferences, interactions, ratings } = await held();
     assert.deepEqual([preferences, interactions, ratings], [[], [], []]);

@@ -221,7 +221,7 @@ record GenomeCommand(ThymusCommand top) {
       description = "Print all that the genomes hold about a user, as JSON.")
   void exportUser(@Mixin Person person) {
     try (Ledger ledger = top.ledger(top.config())) {
-      Table.printJson(top.host.out(), ledger.store().read(person.data()::export));
+      Table.printJson(top.host.out(), ledger.store().read(held(ledger, person)::export));
     }
   }
 
@@ -229,12 +229,23 @@ record GenomeCommand(ThymusCommand top) {
       name = "erase-user",
       description = "Erase a user's preferences, interactions and ratings.")
   void eraseUser(@Mixin Person person) {
-    UserData data = person.data();
     try (Ledger ledger = top.ledger(top.config())) {
+      UserData data = held(ledger, person);
       int rows = ledger.store().transact(sql -> data.erase(ledger, sql, BY));
       ledger.store().awaitOthers();
       top.say("Erased " + rows + " rows. The audit trail is unchanged.");
     }
+  }
+
+  /** A mistyped principal must not look like a user of whom nothing is held. */
+  private static UserData held(Ledger ledger, Person person) {
+    UserData data = person.data();
+    if (ledger.store().read(sql -> Archive.list(sql, "")).stream()
+        .noneMatch(genome -> genome.principal().equals(data.principal()))) {
+      throw new UsageException(
+          "principal \"" + data.principal() + "\" has no genomes; see `thymus genome list`");
+    }
+    return data;
   }
 
   /** With a principal, a change that may start a genome makes it. */
