@@ -89,6 +89,8 @@ test("evolution", async (t) => {
     const genes = [GENE, "Cite https://a.example."].map((text) => ({ kind: "coding", text }));
     await writeFile(file, JSON.stringify({ genes }));
     await refused(/gene 2: .*no URL/, "import", "shop", file);
+    await writeFile(file, JSON.stringify({ genes: [{ text: GENE }] }));
+    await refused(/gene 1: .*known kind/, "import", "shop", file);
   });
 
   await t.test("makes no genome that a request could not name", async () => {

@@ -25,15 +25,15 @@ final class GeneFile {
       byte[] bytes = in.readNBytes(LARGEST + 1);
       Json exported = bytes.length > LARGEST ? JsonObject.EMPTY : Json.parse(bytes);
       List<Json> genes = exported.list("genes");
-      if (!(exported.get("genes") instanceof Json.Array)
-          || genes.stream().anyMatch(gene -> Gene.of(gene).isEmpty())) {
-        throw new UsageException(
-            file
-                + " must be at most 64 KB, with a list \"genes\" in which each has a known kind and a text");
+      if (!(exported.get("genes") instanceof Json.Array)) {
+        throw new UsageException(file + " must be at most 64 KB, with a list \"genes\"");
       }
       for (int i = 0; i < genes.size(); i++) {
         try {
-          Vetting.vet(Gene.of(genes.get(i)).orElseThrow());
+          Vetting.vet(
+              Gene.of(genes.get(i))
+                  .orElseThrow(
+                      () -> new RefusedException("A gene needs a known kind and a text.")));
         } catch (RefusedException e) {
           throw new UsageException(file + ", gene " + (i + 1) + ": " + e.getMessage(), e);
         }
