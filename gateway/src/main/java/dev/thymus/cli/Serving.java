@@ -8,6 +8,8 @@ import java.util.concurrent.CountDownLatch;
 
 /** Runs a gateway until it is told to stop. */
 final class Serving {
+  private static final int HEAP_CHECK_MILLIS = 500;
+
   private Serving() {}
 
   static int stdio(ConfigSource source, Host host, boolean verbose) throws InterruptedException {
@@ -71,6 +73,8 @@ final class Serving {
   static Gateway start(Config config, Host host, boolean verbose) {
     Gateway gateway = new Gateway(config, host.err(), verbose);
     Runtime.getRuntime().addShutdownHook(new Thread(gateway::close));
+    HeapBound heap = new HeapBound();
+    gateway.loop().vertx().setPeriodic(HEAP_CHECK_MILLIS, _ -> heap.check());
     return gateway;
   }
 
